@@ -142,16 +142,6 @@ int falcon_ffsampling(residue *t0, residue *t1, uint64_t *norm, const signing_ke
     return declassify(mask_if_nonzero(w.failures)) ? FALCON_ERR_INTERNAL : 0;
 }
 
-void falcon_apply_cross(complex *t, const void *cross, unsigned logn)
-{
-    for (size_t j = 0; j < (size_t)1 << (logn - 1); j++) {
-        complex x = t[j], y;
-        memcpy(&y, (const uint8_t *)cross + j * sizeof y, sizeof y);
-        t[j].re = real_sub(real_mul(x.re, y.re), real_mul(x.im, y.im));
-        t[j].im = real_add(real_mul(x.re, y.im), real_mul(x.im, y.re));
-    }
-}
-
 void falcon_apply_inverse_diagonal(complex *value, const void *inverse)
 {
     real factor;

@@ -21,9 +21,8 @@ int falcon_ffsampling(residue *t0, residue *t1, uint64_t *norm, const signing_ke
 
 /*
  * The root's L is the Gram matrix's cross term over its diagonal one. A signer that builds them has
- * room for one at a time, so they are applied in turn. The factors may have any alignment.
+ * room for one at a time: poly_multiply applies the first and this the second, from any alignment.
  */
-void falcon_apply_cross(complex *t, const void *cross, unsigned logn);
 void falcon_apply_inverse_diagonal(complex *value, const void *inverse);
 
 #endif

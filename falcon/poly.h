@@ -31,16 +31,22 @@ typedef void poly_split_kernel(complex *t, unsigned logm);
  */
 typedef void poly_correct_kernel(complex *t, const weight *weights, unsigned logm, bool mirrored);
 
+/* t *= factor, value by value. The factor may have any alignment, and here the degree may be 2. */
+typedef void poly_multiply_kernel(complex *t, const void *factor, unsigned logm);
+
 poly_ldl_kernel falcon_poly_ldl_portable, falcon_poly_ldl_asm, falcon_poly_ldl_neon;
 poly_split_kernel falcon_poly_split_portable, falcon_poly_split_asm, falcon_poly_split_neon;
 poly_split_kernel falcon_poly_merge_portable, falcon_poly_merge_asm, falcon_poly_merge_neon;
 poly_correct_kernel falcon_poly_correct_portable, falcon_poly_correct_asm, falcon_poly_correct_neon;
 poly_correct_kernel falcon_poly_restore_portable, falcon_poly_restore_asm, falcon_poly_restore_neon;
+poly_multiply_kernel falcon_poly_multiply_portable, falcon_poly_multiply_asm,
+    falcon_poly_multiply_neon;
 
 #define poly_ldl FALCON_POLY_KERNEL(poly_ldl)
 #define poly_split FALCON_POLY_KERNEL(poly_split)
 #define poly_merge FALCON_POLY_KERNEL(poly_merge)
 #define poly_correct FALCON_POLY_KERNEL(poly_correct)
 #define poly_restore FALCON_POLY_KERNEL(poly_restore)
+#define poly_multiply FALCON_POLY_KERNEL(poly_multiply)
 
 #endif

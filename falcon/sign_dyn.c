@@ -42,7 +42,7 @@ static bool dyn_correct_at_root(const signing_key *key, complex *t)
     if (!declassify(falcon_gram_cross(key->room, key->bytes, key->logn))) {
         return false;
     }
-    falcon_apply_cross(t, key->room, key->logn);
+    poly_multiply(t, key->room, key->logn);
     compute_diagonal(key);
     for (size_t j = 0; j < (size_t)1 << (key->logn - 1); j++) {
         real inverse = real_headroom_over(diagonal_of(key)[j]);

@@ -19,7 +19,7 @@ static bool tree_open(const signing_key *key)
 
 static bool tree_correct_at_root(const signing_key *key, complex *t)
 {
-    falcon_apply_cross(t, key->bytes + EXPANDED_CROSS, key->logn);
+    poly_multiply(t, key->bytes + EXPANDED_CROSS, key->logn);
     for (size_t j = 0; j < (size_t)1 << (key->logn - 1); j++) {
         falcon_apply_inverse_diagonal(&t[j], key->bytes + expanded_inverse(j, key->logn));
     }

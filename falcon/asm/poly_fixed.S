@@ -255,6 +255,57 @@ function falcon_poly_restore_asm
     for_each_pair restore_pair, r2, quadrants=0
 end_function falcon_poly_restore_asm
 
+/* Y += real_mul of the numbers at these offsets from `first` and `second`; or Y becomes that. */
+.macro full_product x_at, y_at, add=1
+    ldrd r0, r1, [first, #\x_at]
+    ldr r2, [first, #\x_at + 8]
+    ldr r11, [second, #\y_at + 8]
+    ldr r6, [second, #\y_at]
+    ldr r7, [second, #\y_at + 4]
+  .if \add
+    mov r8, #0
+    umaal r3, r8, r0, r11
+    umaal r4, r8, r1, r11
+    mla r5, r2, r11, r5
+    add.w r5, r5, r8
+  .else
+    umull r3, r4, r0, r11
+    mul r5, r2, r11
+    umlal r4, r5, r1, r11
+  .endif
+    and r8, r0, r11, asr #31
+    and r10, r1, r11, asr #31
+    subs.w r4, r4, r8
+    sbc r5, r5, r10
+    add_product Y, X, r6
+.endm
+
+/* `second` walks through the factor. The frame holds a real part, and then where t ends. */
+function falcon_poly_multiply_asm
+    push {r4-r8, r10, r11, lr}
+    mov first, r0
+    mov second, r1
+    movs r3, #12
+    lsls r3, r2
+    adds r3, r0
+    push {r0-r3}
+    .balign 4
+1:  full_product 12, 12, add=0
+    mov r6, #0
+    sub96 Y, r6, r6, r6, Y
+    full_product 0, 0
+    stm sp, {Y}
+    full_product 12, 0, add=0
+    full_product 0, 12
+    ldm sp, {r0-r2, r8}
+    stm first!, {r0-r5}
+    add second, second, #24
+    cmp first, r8
+    blo 1b
+    add sp, #16
+    pop {r4-r8, r10, r11, pc}
+end_function falcon_poly_multiply_asm
+
 /* x2:x0 = the top 64 bits of x times r7, a power of two. */
 .macro top_bits x0, x1, x2
     umull r6, \x0, \x0, r7

@@ -95,3 +95,13 @@ void falcon_poly_restore_portable(complex *t, const weight *weights, unsigned lo
         store_butterfly(at, restored, turned);
     }
 }
+
+void falcon_poly_multiply_portable(complex *t, const void *factor, unsigned logm)
+{
+    for (size_t j = 0; j < (size_t)1 << (logm - 1); j++) {
+        complex x = t[j], y;
+        memcpy(&y, (const uint8_t *)factor + j * sizeof y, sizeof y);
+        t[j].re = real_sub(real_mul(x.re, y.re), real_mul(x.im, y.im));
+        t[j].im = real_add(real_mul(x.re, y.im), real_mul(x.im, y.re));
+    }
+}

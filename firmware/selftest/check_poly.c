@@ -64,12 +64,26 @@ static bool agree_at(operand_set *ours, operand_set *twin, unsigned logm)
     return same && preserved;
 }
 
+static bool products_agree_at(operand_set *ours, operand_set *twin, uint8_t *factor, unsigned logm)
+{
+    for (size_t j = 0; j < MOST_VALUES; j++) {
+        twin->values[j] = ours->values[j] = (complex){random_signed_real(), random_signed_real()};
+        complex y = {random_signed_real(), random_signed_real()};
+        memcpy(factor + j * sizeof y, &y, sizeof y);
+    }
+    falcon_poly_multiply_portable(twin->values, factor, logm);
+    return PRESERVES_REGISTERS(poly_multiply, (uintptr_t)ours->values, (uintptr_t)factor, logm) &&
+           same_bytes(ours, twin);
+}
+
 bool check_poly(void)
 {
     operand_set *sets = hal_arena();
     memset(sets, 0, 2 * sizeof *sets);
-    for (unsigned logm = 2; logm <= FALCON_MAX_LOGN; logm++) {
-        if (!agree_at(&sets[0], &sets[1], logm)) {
+    for (unsigned logm = 1; logm <= FALCON_MAX_LOGN; logm++) {
+        uint8_t *factor = (uint8_t *)&sets[2] + logm % 4;
+        if (!products_agree_at(&sets[0], &sets[1], factor, logm) ||
+            (logm >= 2 && !agree_at(&sets[0], &sets[1], logm))) {
             return false;
         }
     }

@@ -14,7 +14,7 @@ STAGES = {
     "encoding": r"encode_|decode_signature",
     "NTT": r"ntt_|block_ntt_",
     "sampler": r"sampler_|chacha_",
-    "tree": r"ffsampling|apply_cross|expand_privkey",
+    "tree": r"ffsampling|expand_privkey",
     "FFT": r"fft",
     "Gram matrix": r"gram_|private_transform",
     "candidates": r"draw_polynomial",
