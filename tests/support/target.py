@@ -2,19 +2,12 @@
 
 import functools
 import struct
-import subprocess
-import tempfile
-from pathlib import Path
 
+from falconet.ct.builds import BOARDS
 from falconet.sim import Sandbox
-from support.build import library
+from support.ct import linked
 from support.falcon import PADDED, SIG_SIZE, load
 
-BOARDS = {"m4": "stm32f4discovery", "m7": "nucleo-f767zi"}
-MACHINES = {
-    "m4": ["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16"],
-    "m7": ["-mcpu=cortex-m7", "-mfpu=fpv5-d16"],
-}
 BUILDS = [("m4", "soft"), ("m4", "fixed"), ("m7", "soft"), ("m7", "fpu"), ("m7", "fixed")]
 
 
@@ -22,16 +15,7 @@ class Target:
     """`last` is the simulator's record of the latest call: its cycles, stack and so on."""
 
     def __init__(self, core, arith, **variables):
-        archive = library(BOARDS[core], arith, **variables)
-        with tempfile.TemporaryDirectory() as folder:
-            elf = Path(folder, "library.elf")
-            command = ["arm-none-eabi-gcc", *MACHINES[core], "-mthumb", "-mfloat-abi=hard"]
-            linking = "-Wl,-e0,-z,noexecstack,--defsym=randombytes=0,--whole-archive"
-            subprocess.run(
-                [*command, "-nostartfiles", linking, archive, "-Wl,--no-whole-archive", "-o", elf],
-                check=True,
-            )
-            self.box = Sandbox(elf, core)
+        self.box = Sandbox(linked("libfalcon.elf", BOARDS[core], arith, **variables), core)
         self.size = load(arith).size
         self._places = {name: self.box.alloc(65536) for name in ("key", "msg", "out", "tmp")}
         self._rng, self._length = self.box.alloc(256), self.box.alloc(4)

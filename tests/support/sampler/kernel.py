@@ -10,10 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from mpmath import mpf
 
+from falconet.ct.builds import BOARDS
 from falconet.sim import Sandbox
 from support.build import ROOT, library
 from support.linked import linked
-from support.target import BOARDS, MACHINES
+
+MACHINES = {
+    "m4": ["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16"],
+    "m7": ["-mcpu=cortex-m7", "-mfpu=fpv5-d16"],
+}
 
 DRIVER = "tests/c/sampler_bulk.c"
 EXPERIMENT = struct.Struct("<4QiI16s")
