@@ -3,6 +3,7 @@
 #define FALCON_BYTE_ORDER_H
 
 #include <stdint.h>
+#include <string.h>
 
 #define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
@@ -19,6 +20,19 @@ static inline uint32_t little_endian32(uint32_t x)
 static inline uint64_t little_endian64(uint64_t x)
 {
     return IS_BIG_ENDIAN ? __builtin_bswap64(x) : x;
+}
+
+static inline uint64_t big_endian64(uint64_t x)
+{
+    return IS_BIG_ENDIAN ? x : __builtin_bswap64(x);
+}
+
+/* Eight bytes at any alignment, in the machine's order. */
+static inline uint64_t doubleword_at(const void *bytes)
+{
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
 }
 
 /* Moves the half of a word that comes first in memory into the low 16 bits. */

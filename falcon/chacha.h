@@ -9,6 +9,7 @@
 #define CHACHA_KEY_OFFSET 512
 #define CHACHA_COUNTER_OFFSET 560
 #define CHACHA_POSITION_OFFSET 568
+#define CHACHA_LAG_OFFSET 570
 
 #ifndef __ASSEMBLER__
 
@@ -19,32 +20,26 @@ typedef struct MAY_ALIAS {
     uint8_t buffer[CHACHA_BUFFER_SIZE];
     uint32_t key[12];    /* state words 4 to 15 */
     uint32_t counter[2]; /* low word first; XORed into state words 14 and 15 */
-#if FALCON_SIGN_AES
-    uint16_t position;
-    uint16_t aes; /* see generator.h */
-#else
-    uint32_t position; /* of the next unread byte; public */
-#endif
+    uint16_t position;   /* public; the next unread byte is `lag` further on */
+    uint8_t lag;         /* secret; see ties.h */
+    uint8_t aes;         /* see generator.h */
 } chacha_stream;
 
 _Static_assert(offsetof(chacha_stream, key) == CHACHA_KEY_OFFSET &&
                    offsetof(chacha_stream, counter) == CHACHA_COUNTER_OFFSET &&
-                   offsetof(chacha_stream, position) == CHACHA_POSITION_OFFSET,
+                   offsetof(chacha_stream, position) == CHACHA_POSITION_OFFSET &&
+                   offsetof(chacha_stream, lag) == CHACHA_LAG_OFFSET,
                "the assembly knows these offsets");
 
 /* Takes CHACHA_SEED_SIZE bytes from rng, and leaves the buffer empty. */
 void falcon_chacha_seed(chacha_stream *stream, shake256_context *rng);
 
-/* Makes the next eight blocks, word v of block u at byte 32 v + 4 u, and sets the position to 0. */
+/* Makes the next eight blocks, word v of block u at byte 32 v + 4 u, and zeroes position and lag.
+ */
 typedef void chacha_refill_kernel(chacha_stream *stream);
 chacha_refill_kernel falcon_chacha_refill_portable, falcon_chacha_refill_asm,
     falcon_chacha_refill_neon;
 #define chacha_refill FALCON_NEON_OR(FALCON_KERNEL, chacha_refill)
-
-static inline uint32_t little_endian_word(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
 
 #endif
 #endif

@@ -5,14 +5,11 @@
 #ifndef FALCON_SAMPLER_H
 #define FALCON_SAMPLER_H
 
-#include "chacha.h"
+#include "ties.h"
 
 /* A trial succeeds about every second time, so only a fault exhausts these. */
 #define SAMPLER_MAX_TRIALS 256
 #define SAMPLER_FAILED 64
-
-/* A trial that would begin later than this in the generator's buffer refills it first. */
-#define SAMPLER_LAST_START 502
 
 #ifndef __ASSEMBLER__
 

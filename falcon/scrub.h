@@ -27,7 +27,7 @@
 #else
 #define SCRUB_EXPANSION 448
 #define SCRUB_SIGN_DYN 584
-#define SCRUB_SIGN_TREE 560
+#define SCRUB_SIGN_TREE 576
 #define SCRUB_VERIFYING_CT 1024
 #endif
 

@@ -26,6 +26,11 @@ module falcon_sampler_core #(
   localparam logic [7:0] LAST_TRIAL = 255, FAILED = 64;
   localparam logic [3:0] SIGN_BYTE = 9;
 
+  // Ties must not show (falcon/ties.h), so a countdown paces the end of a trial. The verdict waits
+  // as if eight bytes were compared, and the next trial as if its ten were gathered only then.
+  // Cycles that no tie needs go to dropping the end of a buffer.
+  localparam logic [4:0] FIRST_COMPARISON = 18, LAST_COMPARISON = 11;
+
   typedef enum logic [2:0] {
     GATHER,   // a trial's first ten bytes, which need no request
     AWAIT,    // a request, and room for its sample
@@ -36,19 +41,21 @@ module falcon_sampler_core #(
 
   state_t state;
   logic [3:0] gathered;
+  logic [4:0] countdown;
   logic [7:0] trial;
   logic [71:0] uniform;
   logic [4:0] magnitude, next_magnitude;
   logic [63:0] inverse_width, damping, threshold;
   logic [58:0] centre;
   logic [4:0] unused_centre;
-  logic clear, above, may_start, computed, decided, accepted;
+  logic clear, above, may_start, computed, counting, decided, accepted;
 
   assign clear = !aresetn;
   assign {damping, inverse_width, centre, unused_centre} = request_tdata;
   assign random_tready = state == GATHER || state == COMPARE;
-  assign may_start = request_tvalid && !sample_tvalid;
-  assign busy = request_tready || sample_tvalid && sample_tready ||
+  assign may_start = request_tvalid && !sample_tvalid && countdown == 0;
+  assign counting = countdown != 0 && (state != COMPARE || random_tvalid);
+  assign busy = counting || request_tready || sample_tvalid && sample_tready ||
       (random_tready ? random_tvalid : state != AWAIT || may_start);
 
   falcon_half_gaussian base_sampler (
@@ -76,6 +83,7 @@ module falcon_sampler_core #(
       .load(state == LOAD),
       .threshold,
       .take(state == COMPARE && random_tvalid),
+      .last(countdown == LAST_COMPARISON),
       .random(random_tdata),
       .decided,
       .accepted
@@ -84,11 +92,22 @@ module falcon_sampler_core #(
   always_ff @(posedge aclk)
     if (clear) begin
       state <= GATHER;
-      {gathered, trial, uniform, magnitude, above} <= '0;
+      {gathered, countdown, trial, uniform, magnitude, above} <= '0;
       {request_tready, sample_tvalid, sample_tdata} <= '0;
     end else begin
       request_tready <= 1'b0;
       if (sample_tready) sample_tvalid <= 1'b0;
+      if (counting) countdown <= countdown - 1;
+
+      if (counting && countdown == LAST_COMPARISON) begin
+        trial <= trial + 1;
+        if (accepted || trial == LAST_TRIAL) begin
+          trial <= '0;
+          request_tready <= 1'b1;
+          sample_tvalid <= 1'b1;
+          sample_tdata <= !accepted ? FAILED : above ? 8'(magnitude) + 1 : -(8'(magnitude));
+        end
+      end
 
       case (state)
         GATHER:
@@ -106,19 +125,12 @@ module falcon_sampler_core #(
 
         COMPUTE: if (computed) state <= LOAD;
 
-        LOAD: state <= COMPARE;
-
-        default:
-        if (decided) begin
-          state <= GATHER;
-          trial <= trial + 1;
-          if (accepted || trial == LAST_TRIAL) begin
-            trial <= '0;
-            request_tready <= 1'b1;
-            sample_tvalid <= 1'b1;
-            sample_tdata <= !accepted ? FAILED : above ? 8'(magnitude) + 1 : -(8'(magnitude));
-          end
+        LOAD: begin
+          countdown <= FIRST_COMPARISON;
+          state <= COMPARE;
         end
+
+        default: if (decided) state <= GATHER;
       endcase
     end
 endmodule

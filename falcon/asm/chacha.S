@@ -198,7 +198,7 @@ function falcon_chacha_refill_asm
     subs r0, #32
     bne .Lblock
 
-    str r0, [r7, #CHACHA_POSITION_OFFSET]
+    str r0, [r7, #CHACHA_POSITION_OFFSET]   /* and the lag */
     add sp, #FRAME
     pop {r4-r8, r10, r11, pc}
 

@@ -4,8 +4,8 @@
  *   r10   the generator            lr    walks once through falcon_sampler_constants in a trial
  *   r11   the gaussian             r0-r8, r12   working values
  *
- * The only branches are on the generator's position, and on whether a random byte tied or won.
- * Reading a trial's 72 bits takes two unaligned loads, at a public address.
+ * The only branches are on the generator's position, on the verdict, and on the lag passing its most.
+ * A trial reads the window of ties.h with unaligned loads, at a public address.
  */
 #include "config.h"
 #include "sampler.h"
@@ -17,9 +17,10 @@ stream      .req r10
 gaussian    .req r11
 constants   .req lr
 
-    .equ SAMPLE, 0              /* the frame */
-    .equ HALVINGS, 4
+    .equ UNIFORM, 0             /* the frame */
     .equ TRIALS, 8
+    .equ SAMPLE, 12
+    .equ HALVINGS, 14
     .equ FRAME, 16
 
 /* high:low = floor(a1:a0 * b1:b0 / 2^64). low may be b0. */
@@ -30,23 +31,41 @@ constants   .req lr
     umaal \low, \high, \a1, \b1
 .endm
 
-/* Counts in r3 the tails that do not exceed r2:r1:r0. */
-.macro count_tail low, middle, high
-    cmp.w r0, \low
+/* low gains the bits that high loses by a shift right. `ones` is 2^32 - 1, shifted alike. */
+.macro shift_into low, high, ones
+    umaal \low, \high, \high, \ones
+.endm
+
+/* The four bytes from the middle of `first` on, as a big-endian word in the frame. */
+.macro store_straddling first, second, offset
+    pkhbt r6, \second, \first
+    rev16 r6, r6
+    str r6, [sp, #\offset]
+.endm
+
+/*
+ * Subtracts a tail from r2:r1:r0, word by word in its place. If the tail is the greater, the carry is
+ * clear and the top word negative, so one instruction counts two tails: one by each.
+ */
+.macro subtract_tail low, middle, high
+    subs.w \low, r0, \low
   .ifnb \middle
     sbcs \middle, r1, \middle
   .endif
   .ifnb \high
     sbcs \high, r2, \high
   .endif
-    adc r3, r3, #0
 .endm
 
-/* word becomes all ones unless `above` is zero. */
+.macro count_two earlier_top
+    adc r3, r3, \earlier_top, asr #31
+.endm
+
+/* word becomes 2^31 - 1, beyond every shorter tail, if it is more or `above` is not zero. */
 .macro saturate word, above
-    clz \above, \above
-    sub \above, \above, #32
-    orr \word, \word, \above, asr #31
+    orrs \above, \above, \word, lsr #31
+    it ne
+    mvnne \word, #0x80000000
 .endm
 
 /* r3:r2 = c1:c0 - r1:r0 * r3:r2 */
@@ -62,62 +81,93 @@ function falcon_sampler_draw_asm
     mov stream, r0
     mov gaussian, r1
     mov.w r1, #SAMPLER_MAX_TRIALS
-    ldr r0, [stream, #CHACHA_POSITION_OFFSET]
 
-.Ltrial:                        /* r0 = the position, r1 = trials left */
+.Ltrial:                        /* r1 = trials left */
+    ldrh r0, [stream, #CHACHA_POSITION_OFFSET]
+    ldrb r6, [stream, #CHACHA_LAG_OFFSET]
     str.w r1, [sp, #TRIALS]
-    cmp r0, #SAMPLER_LAST_START
-    bhi .Lrefill_for_trial
-.Lbytes_ready:
     add r4, stream, r0
-    add r0, r0, #10
-    str r0, [stream, #CHACHA_POSITION_OFFSET]
-    movw constants, #:lower16:falcon_sampler_constants
-    movt constants, #:upper16:falcon_sampler_constants
+    cmp r0, #TRIAL_LAST_WINDOW + 1
+    bhs .Lmake_room
+    add r0, r0, #TRIAL_SIZE
+    strh r0, [stream, #CHACHA_POSITION_OFFSET]
+
+    /* The window, less the lag: first by a word, then by bytes. */
     ldr r0, [r4]
     ldr r1, [r4, #4]
-    ldrb r3, [r4, #9]
-    ldrb r2, [r4, #8]
-    lsl r3, r3, #31             /* the side of the centre rides above the count */
+    ldr r2, [r4, #8]
+    ldr r3, [r4, #12]
+    ldrb r5, [r4, #16]
+    movw constants, #:lower16:falcon_sampler_constants
+    movt constants, #:upper16:falcon_sampler_constants
+    mvn r7, #0
+    lsls r6, r6, #30
+    itttt cs
+    movcs r0, r1
+    movcs r1, r2
+    movcs r2, r3
+    movcs r3, r5
+    lsrs r6, r6, #27
+    lsrs r7, r6
+    lsrs r0, r6
+    shift_into r0, r1, r7
+    shift_into r1, r2, r7
+    shift_into r2, r3, r7
+    shift_into r3, r5, r7
+    store_straddling r2, r3, UNIFORM + 4
+    store_straddling r3, r5, UNIFORM
+    lsls r3, r2, #23            /* the side of the centre rides above the count */
+    uxtb r2, r2
 
-    /* BaseSampler */
+    /* BaseSampler. The low half of r3 counts the tails that do not exceed the number. */
     .rept 2
     ldm constants!, {r4-r8, r12}
-    count_tail r4, r5, r6
-    count_tail r7, r8, r12
+    subtract_tail r4, r5, r6
+    subtract_tail r7, r8, r12
+    count_two r6
     .endr
     ldm constants!, {r4-r8}
-    count_tail r4, r5, r6
+    subtract_tail r4, r5, r6
     saturate r1, r2
-    count_tail r7, r8
-    .rept 2
-    ldm constants!, {r4-r8, r12}
-    count_tail r4, r5
-    count_tail r6, r7
-    count_tail r8, r12
-    .endr
+    subtract_tail r7, r8
+    count_two r6
     ldm constants!, {r2, r4-r8, r12}
-    count_tail r2, r4
+    subtract_tail r2, r4
+    subtract_tail r5, r6
+    count_two r4
+    subtract_tail r7, r8
+    ldm constants!, {r2, r4-r7}
+    subtract_tail r12, r2
+    count_two r8
+    subtract_tail r4, r5
+    subtract_tail r6, r7
+    count_two r5
+    ldm constants!, {r2, r4-r8, r12}
+    subtract_tail r2, r4
+    adc r3, r3, #8              /* with one for each count_two */
     saturate r0, r1
-    .irp tail, r5, r6, r7, r8, r12
-    count_tail \tail
-    .endr
+    subtract_tail r5
+    subtract_tail r6
+    count_two r5
+    subtract_tail r7
+    subtract_tail r8
+    count_two r7
+    subtract_tail r12
+    adc r3, r3, #0
 
     /* x = (distance / width)^2 / 2 - (z0 / 1.8205)^2 / 2 */
     ldm gaussian, {r0, r1, r4, r5}
     asr r6, r3, #31
-    and r3, r3, #31
-    rsb r12, r3, #18            /* z0 */
-    eors r0, r6
+    rsb r12, r3, #18            /* z0, in the low half */
+    eor r0, r6, r0, lsr #5
+    eor r0, r0, r1, lsl #27
     eors r1, r6
-    eor r6, r6, r12
-    rsbs r6, r6, #0
-    str r6, [sp, #SAMPLE]
-    lsr r0, r0, #5
-    orr r0, r0, r1, lsl #27
-    lsr r1, r1, #5
+    lsrs r1, r1, #5
     orr r1, r1, r12, lsl #27
-    mul r12, r12, r12
+    eor r6, r6, r12
+    rsb r6, r6, #0
+    strh r6, [sp, #SAMPLE]
+    smulbb r12, r12, r12
     mul_high r3, r2, r1, r0, r5, r4, r6
     mul_high r1, r0, r3, r2, r3, r2, r6
     ldm constants!, {r2-r8}
@@ -133,7 +183,7 @@ function falcon_sampler_draw_asm
     umlal r0, r1, r4, r5
     mla r1, r4, r6, r1
     usat r4, #7, r4             /* 64 halvings or more leave nothing */
-    str.w r4, [sp, #HALVINGS]
+    strh r4, [sp, #HALVINGS]
 
     /* ApproxExp */
     mov r2, r7
@@ -145,26 +195,41 @@ function falcon_sampler_draw_asm
     .endr
     ldr r0, [gaussian, #16]
     ldr r1, [gaussian, #20]
-    ldr.w r7, [sp, #HALVINGS]
-    ldr r8, [stream, #CHACHA_POSITION_OFFSET]
+    ldrh r7, [sp, #HALVINGS]
+    ldrb r12, [stream, #CHACHA_LAG_OFFSET]
+    ldr r8, [sp, #UNIFORM + 4]
+    ldr.w r6, [sp, #UNIFORM]
     mul_high r5, r2, r1, r0, r3, r2, r4
-    adds r4, r2, r2
+    adds r2, r2, r2
     adcs r5, r5
-    subs.w r4, r4, #1
-    sbc r5, r5, #0              /* the threshold is r5:r4 >> r7 */
+    subs.w r2, r2, #1
+    sbc r5, r5, #0
 
-    /* The Bernoulli trial, with r6 the next bytes of the threshold and r8 the position. */
-    lsr r6, r5, r7
-    cmp r8, #CHACHA_BUFFER_SIZE
-    beq .Lbyte_by_byte
-    ldrb r1, [stream, r8]
-    add r0, r8, #1
-    cmp r1, r6, lsr #24
-    declassify beq .Lbyte_by_byte   /* a byte ties one time in 256, whatever the threshold */
-.Ldecided:                      /* r0 = the position; the carry is set to reject */
-    str r0, [stream, #CHACHA_POSITION_OFFSET]
+    /* The threshold r3:r2 = r5:r2 >> r7. A shift by 32 or more, or by a negative count, gives zero. */
+    rsb r0, r7, #32
+    sub r1, r7, #32
+    lsr r3, r5, r7
+    lsl r0, r5, r0
+    lsrs r2, r7
+    lsrs r5, r1
+    orrs r2, r0
+    orrs r2, r5
+
+    /* The Bernoulli trial, of r8:r6. The bytes that tie join the lag. */
+    eors r0, r3, r8
+    itt eq
+    eoreq r0, r2, r6
+    addeq r12, r12, #4
+    clz r0, r0
+    add r12, r12, r0, lsr #3
+    cmp r12, #TRIAL_MAX_LAG
+    declassify bhi .Lcompare_openly /* in one buffer of 2^29 */
+    strb r12, [stream, #CHACHA_LAG_OFFSET]
+    cmp r6, r2
+    sbcs r8, r8, r3
+.Ldecided:                      /* the carry is set to reject */
     declassify bcs .Lrejected   /* the damping makes this independent of centre, width and result */
-    ldr r0, [sp, #SAMPLE]
+    ldrsh r0, [sp, #SAMPLE]
 .Lreturn:
     add sp, #FRAME
     pop {r4-r8, r10, r11, pc}
@@ -176,38 +241,17 @@ function falcon_sampler_draw_asm
     movs r0, #SAMPLER_FAILED
     b .Lreturn
 
-.Lrefill_for_trial:
+.Lmake_room:
     mov r0, stream
-    bl falcon_chacha_refill_asm
-    movs r0, #0
-    b .Lbytes_ready
+    bl falcon_make_room_for_trial
+    ldr r1, [sp, #TRIALS]
+    b .Ltrial
 
-/* The rare case in full: r6:r4 is the threshold and r7 counts its bytes. */
-.Lbyte_by_byte:
-    rsb r0, r7, #32
-    sub r1, r7, #32
-    lsrs r4, r7                 /* a shift by 32 or more, or by a negative count, gives zero */
-    lsl r0, r5, r0
-    lsrs r5, r1
-    orrs r4, r0
-    orrs r4, r5
-    movs r7, #8
-1:  cmp r8, #CHACHA_BUFFER_SIZE
-    bne 2f
+.Lcompare_openly:
     mov r0, stream
-    bl falcon_chacha_refill_asm
-    mov r8, #0
-2:  ldrb r1, [stream, r8]
-    add r8, r8, #1
-    mov r0, r8
-    cmp r1, r6, lsr #24
-    declassify bne .Ldecided    /* a tie, as above */
-    lsls r6, r6, #8
-    orr r6, r6, r4, lsr #24
-    lsls r4, r4, #8
-    subs r7, #1
-    bne 1b
-    b .Ldecided                 /* eight ties reject: that subtraction set the carry */
+    bl falcon_compare_openly
+    negs r0, r0
+    b .Ldecided
 end_function falcon_sampler_draw_asm
 
 #endif

@@ -92,7 +92,7 @@ void falcon_aes_refill(chacha_stream *stream)
         instantiate(stream);
     }
     generate((uint8_t *)stream->key, stream->buffer, CHACHA_BUFFER_SIZE / 16);
-    stream->position = 0;
+    stream->position = stream->lag = 0;
 }
 
 #endif

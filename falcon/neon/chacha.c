@@ -61,7 +61,7 @@ void falcon_chacha_refill_neon(chacha_stream *stream)
         stream->counter[0] = (uint32_t)counter;
         stream->counter[1] = (uint32_t)(counter >> 32);
     }
-    stream->position = 0;
+    stream->position = stream->lag = 0;
 }
 
 #endif

@@ -3,14 +3,15 @@
 
 #if FALCON_NEON
 
-#include "generator.h"
+#include "byte_order.h"
 #include "neon/tables.h"
 #include "neon/vector.h"
 
-static inline uint64_t doubleword_at(const void *bytes)
+/* As opaque(). It also keeps a value whole, which compilers would otherwise derive more than once.
+ */
+static VECTOR_INLINE uint64_t opaque_doubleword(uint64_t value)
 {
-    uint64_t value;
-    memcpy(&value, bytes, sizeof value);
+    __asm__("" : "+r"(value));
     return value;
 }
 
@@ -27,107 +28,122 @@ static VECTOR_INLINE uint8x16_t gather_eight(uint32x4_t a, uint32x4_t b, uint32x
 }
 
 /* BaseSampler. The last four tails have the same top byte, so they share two lanes of sixteen. */
-static VECTOR_INLINE uint32_t scan_tails(const uint8_t *bytes)
+static VECTOR_INLINE uint64_t scan_tails(uint64x2_t low, uint8x16_t high)
 {
-    uint64x2_t low = vdupq_n_u64(doubleword_at(bytes));
     uint32x4_t last_four = vaddq_u32(exceeded(low, 14), exceeded(low, 16));
     uint8x16_t by_low = vuzp1q_u8(
         gather_eight(exceeded(low, 0), exceeded(low, 2), exceeded(low, 4), exceeded(low, 6)),
         gather_eight(exceeded(low, 8), exceeded(low, 10), exceeded(low, 12), last_four));
-    uint8x16_t high = vld1q_dup_u8(bytes + 8), tails = vld1q_u8(falcon_tails.highs);
+    uint8x16_t tails = vld1q_u8(falcon_tails.highs);
     uint8x16_t minus_counts = vbslq_u8(vceqq_u8(tails, high), by_low, vcgtq_u8(tails, high));
-    return (uint32_t)-vaddvq_s8(vreinterpretq_s8_u8(minus_counts));
+    return opaque_doubleword((uint64_t) - (int64_t)vaddvq_s8(vreinterpretq_s8_u8(minus_counts)));
 }
 
-static VECTOR_INLINE uint64_t chance_of(uint32_t z0, uint64_t offset, const gaussian *g)
+static VECTOR_INLINE uint64_t chance_of(uint64_t z0, uint64_t offset, const gaussian *g)
 {
     const sampler_constants *table = &falcon_sampler_constants;
-    uint64_t deviations = wide_mul_high((uint64_t)z0 << 59 | offset >> 5, g->inverse_width);
+    uint64_t deviations = wide_mul_high(z0 << 59 | offset >> 5, g->inverse_width);
     uint64_t x = wide_mul_high(deviations, deviations);
-    x += (uint64_t)(z0 * z0) * doubleword_at(table->minus_base_rate);
+    x += z0 * z0 * doubleword_at(table->minus_base_rate);
 
-    uint32_t halvings = word_mul_high(high_word(x), table->inverse_ln2) >> 22;
+    uint64_t halvings = (x >> 32) * table->inverse_ln2 >> 54;
     uint64_t t = (x << 9) + halvings * doubleword_at(table->minus_ln2);
-    const uint8_t *coefficients = (const uint8_t *)table->exponential;
-    uint64_t y = doubleword_at(coefficients);
+    uint64_t y = doubleword_at(table->exponential[0]), first, second;
+    const void *next = table->exponential[1];
     UNROLLED
-    for (size_t i = 1; i < 13; i++) {
-        if (i % 4 == 1) {
-            /* Coefficients loaded any sooner would take registers that must be saved. */
-            __asm__ volatile("" : "+r"(coefficients), "+r"(y));
-        }
-        y = doubleword_at(coefficients + 8 * i) - wide_mul_high(t, y);
+    for (size_t i = 0; i < 6; i++) {
+        /* Compilers would load all twelve coefficients early, into registers that must be saved. */
+        __asm__("ldp %0, %1, [%2], #16" : "=&r"(first), "=&r"(second), "+r"(next) : "r"(y));
+        y = second - wide_mul_high(t, first - wide_mul_high(t, y));
     }
     uint64_t chance = (2 * wide_mul_high(g->damping, y) - 1) >> (halvings & 63);
-    return chance & wide_mask(mask_if_negative(halvings - 64));
+    __asm__("cmp %1, #64\n\tcsel %0, %0, xzr, lo" : "+r"(chance) : "r"(halvings) : "cc");
+    return chance;
 }
 
 typedef struct {
     int32_t sample;
-    uint64_t chance; /* of accepting it, over 2^64 */
-} candidate;
+    uint64_t chance;  /* of accepting it, over 2^64 */
+    uint64_t uniform; /* to compare with that */
+    uint64_t lag;     /* with this trial's ties */
+} weighed_trial;
 
-/* Takes CANDIDATE_SIZE bytes. The sample is 1 + z0, above the centre, or -z0, below it. */
-#define CANDIDATE_SIZE 10
-static VECTOR_INLINE candidate candidate_from(const uint8_t *bytes, const gaussian *g)
+/* The sample is 1 + z0, above the centre, or -z0, below it. ties.h draws the window. */
+static VECTOR_INLINE weighed_trial weigh(const uint8_t *window, uint64_t lag, const gaussian *g)
 {
-    uint32_t z0 = scan_tails(bytes), above = mask_if_negative((uint32_t)bytes[9] << 31);
-    return (candidate){-(int32_t)(z0 ^ above), chance_of(z0, g->centre ^ wide_mask(above), g)};
+    static const uint8_t low_twice[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    uint8x16_t bytes = vld1q_u8(window), lags = vdupq_n_u8((uint8_t)opaque_doubleword(lag));
+    uint8x16_t low = vqtbl1q_u8(bytes, vaddq_u8(lags, vld1q_u8(low_twice)));
+    uint8x16_t high = vqtbl1q_u8(bytes, vaddq_u8(lags, vdupq_n_u8(8)));
+    uint64_t last = big_endian64(doubleword_at(window + TRIAL_SIGN_BYTE)) << 8 * lag;
+    uint64_t above = opaque_doubleword((uint64_t)((int64_t)(last << 7) >> 63));
+
+    uint64_t z0 = scan_tails(vreinterpretq_u64_u8(low), high);
+    weighed_trial t = {.sample = -(int32_t)(z0 ^ above),
+                       .chance = chance_of(z0, g->centre ^ above, g),
+                       .uniform = last << 8};
+    t.lag = lag + (uint64_t)__builtin_clzll((t.uniform ^ t.chance) | 1) / 8;
+    return t;
 }
 
-typedef enum { REFUSED, ACCEPTED, TIED } verdict;
-
-static VECTOR_INLINE verdict compare(uint32_t byte, uint64_t chance)
+/* True in one buffer of 2^29. */
+static VECTOR_INLINE bool outruns_window(const weighed_trial *t)
 {
-    uint32_t difference = byte - (uint32_t)(chance >> 56);
-    /* A byte ties one time in 256, whatever it is compared with. */
-    if (declassify(difference == 0)) {
-        return TIED;
-    }
-    /* The damping makes the verdict independent of centre, width and result. */
-    return declassify(difference >> 31) ? ACCEPTED : REFUSED;
+    return declassify(t->lag > TRIAL_MAX_LAG);
+}
+
+/* The damping makes the verdict independent of centre, width and result. */
+static VECTOR_INLINE bool succeeds(const weighed_trial *t)
+{
+    return declassify(t->uniform < t->chance);
 }
 
 static __attribute__((noinline)) int32_t draw_with_refills(chacha_stream *stream, const gaussian *g)
 {
-    for (int trial = 0; trial < SAMPLER_MAX_TRIALS; trial++) {
-        if (stream->position > SAMPLER_LAST_START) {
-            generator_refill(stream);
+    for (int trials = 0; trials < SAMPLER_MAX_TRIALS; trials++) {
+        if (stream->position > TRIAL_LAST_WINDOW) {
+            falcon_make_room_for_trial(stream);
         }
-        candidate next = candidate_from(stream->buffer + stream->position, g);
-        stream->position += CANDIDATE_SIZE;
-        verdict so_far = TIED;
-        for (int i = 0; i < 8 && so_far == TIED; i++) {
-            if (stream->position == CHACHA_BUFFER_SIZE) {
-                generator_refill(stream);
-            }
-            so_far = compare(stream->buffer[stream->position++], next.chance << 8 * i);
+        weighed_trial t = weigh(stream->buffer + stream->position, stream->lag, g);
+        stream->position += TRIAL_SIZE;
+        bool accepted;
+        if (outruns_window(&t)) {
+            accepted = falcon_compare_openly(stream, t.chance);
+        } else {
+            stream->lag = (uint8_t)t.lag;
+            accepted = succeeds(&t);
         }
-        if (so_far == ACCEPTED) {
-            return next.sample;
+        if (accepted) {
+            return t.sample;
         }
     }
     return SAMPLER_FAILED;
 }
 
-/* The usual case calls nothing, so it saves no register. A tie or a refill starts the trial over.
- */
+static VECTOR_INLINE void move_to(chacha_stream *stream, size_t position, uint64_t lag)
+{
+    stream->position = (uint16_t)position;
+    stream->lag = (uint8_t)lag;
+}
+
+/* The usual case calls nothing, so it saves no register. Any other starts its trial over. */
 int32_t falcon_sampler_draw_neon(chacha_stream *stream, const gaussian *g)
 {
     size_t position = stream->position;
-    for (; position + CANDIDATE_SIZE < CHACHA_BUFFER_SIZE; position += CANDIDATE_SIZE + 1) {
-        const uint8_t *bytes = stream->buffer + position;
-        candidate next = candidate_from(bytes, g);
-        verdict first = compare(bytes[CANDIDATE_SIZE], next.chance);
-        if (first == TIED) {
+    uint64_t lag = stream->lag;
+    while (position <= TRIAL_LAST_WINDOW) {
+        weighed_trial t = weigh(stream->buffer + position, lag, g);
+        if (outruns_window(&t)) {
             break;
         }
-        if (first == ACCEPTED) {
-            stream->position = (uint16_t)(position + CANDIDATE_SIZE + 1);
-            return next.sample;
+        position += TRIAL_SIZE;
+        lag = t.lag;
+        if (succeeds(&t)) {
+            move_to(stream, position, lag);
+            return t.sample;
         }
     }
-    stream->position = (uint16_t)position;
+    move_to(stream, position, lag);
     return draw_with_refills(stream, g);
 }
 

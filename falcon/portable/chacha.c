@@ -51,7 +51,7 @@ void falcon_chacha_refill_portable(chacha_stream *stream)
             bytes[3] = (uint8_t)(word >> 24);
         }
     }
-    stream->position = 0;
+    stream->position = stream->lag = 0;
     wipe(input, sizeof input);
     wipe(x, sizeof x);
 }

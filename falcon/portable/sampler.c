@@ -1,5 +1,7 @@
 #include "sampler.h"
 
+#include "byte_order.h"
+
 static const sampler_constants *const constants = &falcon_sampler_constants;
 
 static uint64_t wide_constant(const uint32_t *words)
@@ -13,11 +15,30 @@ static uint32_t borrows(uint32_t a, uint32_t b, uint32_t borrow)
     return (uint32_t)(((uint64_t)a - b - borrow) >> 63);
 }
 
-/* BaseSampler: how many tail probabilities exceed a 72-bit random number. */
-static uint32_t half_gaussian(const uint8_t *bytes)
+/* A trial's random numbers. */
+typedef struct {
+    uint64_t low; /* with `high`, 72 bits for the base sampler */
+    uint32_t high;
+    uint32_t above;   /* a mask */
+    uint64_t uniform; /* to compare with the threshold; the bytes past the window are zero */
+} trial;
+
+static trial read_window(const uint8_t *window, uint32_t lag)
 {
-    uint32_t low = little_endian_word(bytes), middle = little_endian_word(bytes + 4),
-             high = bytes[8];
+    uint64_t first = little_endian64(doubleword_at(window));
+    uint64_t second = little_endian64(doubleword_at(window + 8));
+    uint64_t last = wide_shift_left(big_endian64(doubleword_at(window + TRIAL_SIGN_BYTE)), 8 * lag);
+    return (trial){
+        .low = wide_shift_right(first, 8 * lag) | wide_shift_left(second << 1, 63 - 8 * lag),
+        .high = (uint8_t)wide_shift_right(second, 8 * lag),
+        .above = mask_if_negative(high_word(last) << 7),
+        .uniform = last << 8,
+    };
+}
+
+/* BaseSampler: how many tail probabilities exceed a 72-bit random number. */
+static uint32_t half_gaussian(uint32_t high, uint32_t middle, uint32_t low)
+{
     uint32_t count = 0;
     for (size_t k = 0; k < 5; k++) {
         const uint32_t *tail = constants->wide_tails[k];
@@ -62,37 +83,40 @@ static uint64_t acceptance(uint32_t z0, uint64_t offset, const gaussian *g)
     return chance & wide_mask(mask_if_negative(halvings - 64));
 }
 
-/* Compares random bytes with those of the threshold, from the top, until one differs. */
-static bool bernoulli(chacha_stream *stream, uint64_t threshold)
+/* How many bytes of x are zero, counting from the top and stopping at seven. */
+static uint32_t leading_zero_bytes(uint64_t x)
 {
-    for (int i = 0; i < 8; i++, threshold <<= 8) {
-        if (stream->position == CHACHA_BUFFER_SIZE) {
-            falcon_chacha_refill_portable(stream);
-        }
-        uint32_t difference = stream->buffer[stream->position++] - (uint32_t)(threshold >> 56);
-        /* A byte ties one time in 256, whatever it is compared with. */
-        if (declassify(mask_if_nonzero(difference))) {
-            /* The damping makes the verdict independent of centre, width and result. */
-            return declassify(difference >> 31);
-        }
+    uint32_t past_high = ~mask_if_nonzero(high_word(x));
+    return (past_high & 4) + leading_zeros(high_word(x) | ((uint32_t)x & past_high) | 1) / 8;
+}
+
+/* Whether uniform < threshold. The bytes that tied on the way join the lag. */
+static bool bernoulli(chacha_stream *stream, uint64_t uniform, uint64_t threshold)
+{
+    uint32_t lag = stream->lag + leading_zero_bytes(uniform ^ threshold);
+    /* True in one buffer of 2^29. */
+    if (declassify(borrows(TRIAL_MAX_LAG, lag, 0))) {
+        return falcon_compare_openly(stream, threshold);
     }
-    return false;
+    stream->lag = (uint8_t)lag;
+    /* The damping makes the verdict independent of centre, width and result. */
+    return declassify(borrows(high_word(uniform), high_word(threshold),
+                              borrows((uint32_t)uniform, (uint32_t)threshold, 0)));
 }
 
 int32_t falcon_sampler_draw_portable(chacha_stream *stream, const gaussian *g)
 {
-    for (int trial = 0; trial < SAMPLER_MAX_TRIALS; trial++) {
-        if (stream->position > SAMPLER_LAST_START) {
-            falcon_chacha_refill_portable(stream);
+    for (int trials = 0; trials < SAMPLER_MAX_TRIALS; trials++) {
+        if (stream->position > TRIAL_LAST_WINDOW) {
+            falcon_make_room_for_trial(stream);
         }
-        const uint8_t *bytes = stream->buffer + stream->position;
-        stream->position += 10;
+        trial t = read_window(stream->buffer + stream->position, stream->lag);
+        stream->position += TRIAL_SIZE;
 
         /* The sample is 1 + z0, above the centre, or -z0, below it. */
-        uint32_t z0 = half_gaussian(bytes);
-        uint32_t above = mask_if_negative((uint32_t)bytes[9] << 31);
-        if (bernoulli(stream, acceptance(z0, g->centre ^ wide_mask(above), g))) {
-            return -(int32_t)(z0 ^ above);
+        uint32_t z0 = half_gaussian(t.high, high_word(t.low), (uint32_t)t.low);
+        if (bernoulli(stream, t.uniform, acceptance(z0, g->centre ^ wide_mask(t.above), g))) {
+            return -(int32_t)(z0 ^ t.above);
         }
     }
     return SAMPLER_FAILED;

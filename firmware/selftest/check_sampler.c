@@ -5,11 +5,17 @@
 
 bool check_sampler(void)
 {
-    chacha_stream ours, twin;
-    test_random_bytes(&ours, sizeof ours);
+    chacha_stream ours = {0};
+    test_random_bytes(&ours, offsetof(chacha_stream, position));
     ours.counter[0] = UINT32_MAX - 20; /* soon to carry */
-    ours.position = CHACHA_BUFFER_SIZE;
-    twin = ours;
+    chacha_stream twin = ours;
+    for (int i = 0; i < 4; i++) {
+        chacha_refill(&ours);
+        falcon_chacha_refill_portable(&twin);
+        if (memcmp(&ours, &twin, sizeof ours) != 0) {
+            return false;
+        }
+    }
 
     gaussian g;
     for (int i = 0; i < 5000; i++) {
@@ -17,6 +23,10 @@ bool check_sampler(void)
         gaussian_set_width(&g, join_words(inverse_width, test_random()),
                            sigma_for(FALCON_MAX_LOGN)->min_width);
         test_random_bytes(&g.centre, sizeof g.centre);
+        if (i % 4 == 0 && ours.position < TRIAL_LAST_WINDOW) {
+            /* As if six bytes had tied, so that a seventh comes within reach. */
+            ours.lag = twin.lag = TRIAL_MAX_LAG;
+        }
         if (sampler_draw(&ours, &g) != falcon_sampler_draw_portable(&twin, &g)) {
             return false;
         }

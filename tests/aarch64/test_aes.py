@@ -15,10 +15,10 @@ LABEL = b"Falconet hedged signing, revision 1, fpu"
 
 
 def refills(state, phase):
-    stream = Buffer(bytes(512) + state + bytes(8) + struct.pack("<HH", 512, phase))
+    stream = Buffer(bytes(512) + state + bytes(8) + struct.pack("<HBB", 506, 3, phase))
     for _ in range(3):
         remote("cortex-a53", **SHARED).call("falcon_aes_refill", stream)
-        assert struct.unpack("<HH", bytes(stream)[-4:]) == (0, RUNNING)
+        assert struct.unpack("<HBB", bytes(stream)[-4:]) == (0, 0, RUNNING)
         yield bytes(stream)[:512]
 
 

@@ -1,7 +1,6 @@
 /* Drives the sampler that a build ships, on the host or in the simulator. */
 #include "sampler.h"
 
-#define TRIAL_BYTES 11 /* and one more for each tie */
 #define LONGEST_TRIAL 18
 #define LEAST_SAMPLE (-18)
 #define SAMPLES 38
@@ -28,9 +27,9 @@ static gaussian gaussian_for(const experiment *e)
 static bool accepts(experiment *e, uint64_t uniform)
 {
     chacha_stream stream = {.position = 0};
-    memcpy(stream.buffer, e->bytes, TRIAL_BYTES - 1);
+    memcpy(stream.buffer, e->bytes, TRIAL_SIZE - 1);
     for (int i = 0; i < 8; i++)
-        stream.buffer[TRIAL_BYTES - 1 + i] = (uint8_t)(uniform >> (56 - 8 * i));
+        stream.buffer[TRIAL_SIZE - 1 + i] = (uint8_t)(uniform >> (56 - 8 * i));
     /* Any later trial starts in ones and ends in zeros, and so soon succeeds. */
     for (int i = LONGEST_TRIAL; i < 128; i++)
         stream.buffer[i] = i % 12 ? 0xFF : 0;
@@ -61,12 +60,12 @@ void bulk_histogram(experiment *e, uint32_t counts[SAMPLES][TRIAL_CLASSES])
     falcon_chacha_seed(&stream, &rng);
     gaussian g = gaussian_for(e);
     for (uint32_t i = 0; i < e->count; i++) {
-        /* With no refill inside the first trials, the bytes used tell how many there were. */
-        if (stream.position > SAMPLER_LAST_START - (TRIAL_CLASSES + 1) * TRIAL_BYTES)
+        /* With no refill inside the first trials, the position tells how many there were. */
+        if (stream.position > TRIAL_LAST_WINDOW - (TRIAL_CLASSES + 1) * TRIAL_SIZE)
             chacha_refill(&stream);
         uint32_t start = stream.position, counter = stream.counter[0];
         uint32_t row = (uint32_t)(sampler_draw(&stream, &g) - LEAST_SAMPLE);
-        uint32_t failures = (stream.position - start) / TRIAL_BYTES - 1;
+        uint32_t failures = (stream.position - start) / TRIAL_SIZE - 1;
         if (failures >= TRIAL_CLASSES || stream.counter[0] != counter)
             failures = TRIAL_CLASSES - 1;
         if (row < SAMPLES)

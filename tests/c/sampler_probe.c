@@ -27,7 +27,7 @@ int32_t __wrap_falcon_sampler_draw_portable(chacha_stream *stream, const gaussia
             step = probe_steps[probe_count];
         }
         probe_calls[probe_count] =
-            (probe_call){g->centre, g->inverse_width, step, stream->position};
+            (probe_call){g->centre, g->inverse_width, step, stream->position + stream->lag};
     }
     probe_count++;
     return step;

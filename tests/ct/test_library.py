@@ -88,7 +88,7 @@ def timing_failures(plant=None):
     if plant:
         entry = tracker.address(signing_time.SAMPLER)
         tracker.cpu.uc.hook_add(UC_HOOK_CODE, lambda *_: plant(tracker), begin=entry, end=entry)
-    return signing_time.experiment(tracker, 7, keys=16, signatures_each=3).failures
+    return signing_time.experiment(tracker, 7, keys=16).failures
 
 
 def test_signing_time_follows_from_public_counts():
@@ -100,6 +100,35 @@ def test_one_cycle_that_depends_on_the_centre_is_noticed():
         tracker.cpu.counters.cycles += tracker.read(tracker.cpu["r1"] + 7, 1)[0] >> 7
 
     assert "cycles unexplained" in " ".join(timing_failures(stall))
+
+
+def test_one_cycle_for_a_tie_is_noticed():
+    lags = [0]
+
+    def stall(tracker):
+        lags.append(tracker.read(tracker.cpu["r0"] + calls.STREAM_LAG, 1)[0])
+        tracker.cpu.counters.cycles += lags[-1] > lags[-2]
+
+    assert "cycles unexplained" in " ".join(timing_failures(stall))
+
+
+def test_ties_stay_secret_but_for_the_seventh():
+    caller = with_key()
+    tracker, secret_lags = caller.tracker, []
+
+    def look(*_):
+        secret_lags.append(tracker.secret_bytes(tracker.cpu["r0"] + calls.STREAM_LAG, 1))
+
+    entry, openly = map(tracker.address, (caller.sampler, "falcon_compare_openly"))
+    tracker.cpu.uc.hook_add(UC_HOOK_CODE, look, begin=entry, end=entry)
+    caller.sign("falcon_sign_dyn", calls.CT)
+    assert secret_lags == [0] + [1] * 31
+    assert tracker.executions(openly) == 0
+    with caller.seven_ties():
+        for _ in range(4):
+            caller.sign("falcon_sign_dyn", calls.CT)
+    assert tracker.executions(openly) > 0
+    assert findings(tracker) == []
 
 
 def test_a_rate_of_success_that_depends_on_the_centre_is_noticed():

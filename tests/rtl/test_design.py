@@ -18,6 +18,7 @@ CORE_CHECKS = [
     checks.back_pressure,
     checks.reset_at_every_cycle,
     checks.late_bytes,
+    checks.ends_of_buffers,
     checks.giving_up,
 ]
 PERIPHERAL_CHECKS = [checks.agrees_with_the_library, checks.forgets, checks.refuses_misuse]
@@ -56,7 +57,7 @@ def test_the_core(point, check):
 @pytest.mark.parametrize("point", POINTS)
 def test_every_trial_takes_the_same_time(point):
     multiplication = {"base": 1, "fast": 3, "small": 6}[point]
-    assert checks.trial_cycles(Core(point)) == 13 + 17 * multiplication
+    assert checks.trial_cycles(Core(point)) == 20 + 17 * multiplication
 
 
 @pytest.mark.parametrize("point", POINTS)
@@ -89,6 +90,9 @@ CORE_FAULTS = [
         "state <= AWAIT;",
         "state <= may_start && next_magnitude == 0 ? COMPUTE : AWAIT;",
     ),
+    # Right answers, but ties show: in a trial's own time, or in the bytes left to drop.
+    fault(checks.trial_cycles, CORE, " && countdown == 0", ""),
+    fault(checks.ends_of_buffers, CORE, " && countdown == 0", ""),
 ]
 PERIPHERAL_FAULTS = [
     fault(checks.agrees_with_the_library, "falcon_chacha_stream", "= 502", "= 501"),

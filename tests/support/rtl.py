@@ -1,4 +1,4 @@
-"""The stream testbench of rtl/sim/streams.cpp, and a trial of SamplerZ in Python's integers."""
+"""The stream testbench of rtl/sim/streams.cpp, and cases for it."""
 
 import ctypes
 import itertools
@@ -8,17 +8,15 @@ import struct
 from dataclasses import dataclass, field
 
 import pytest
-from mpmath import floor, log, mpf, nint, workprec
 
 from falconet.rtl.design import RTL
 from falconet.rtl.verilate import model
-from support.falcon import Buffer, load
+from support.stream import WORD, Stream, random_request, tables, twin, weigh
 from support.vectors import records
 
 long = pytest.mark.long_rtl
 POINTS = ["fast", pytest.param("base", marks=long), pytest.param("small", marks=long)]
 FAILED = 64
-WORD = 2**64 - 1
 
 
 class Job(ctypes.Structure):
@@ -62,73 +60,38 @@ class Core:
         return list(zip(*outputs, strict=True))[: job.count]
 
     def check(self, cases, **options):
-        """Each sample is right, and takes exactly its own bytes. Returns their cycles."""
+        """Each sample is right, and has its own bytes and at most 7 more. Returns their cycles."""
         given = self.run(cases, **options)
         used = itertools.accumulate(len(case.octets) for case in cases)
         for index, (case, total) in enumerate(zip(cases, used, strict=True)):
             assert index < len(given), f"sample {index} never came"
-            assert given[index][:2] == (case.sample, total), f"sample {index} is wrong"
+            sample, taken, _ = given[index]
+            assert sample == case.sample, f"sample {index} is wrong"
+            assert 0 <= taken - total <= 7, f"the count of bytes at sample {index} is wrong"
         return [cycle for _, _, cycle in given]
-
-
-def _library_tables():
-    words = (ctypes.c_uint32 * 67).in_dll(load().lib, "falcon_sampler_constants")
-    stream = iter(words)
-
-    def numbers(count, length):
-        return [sum(next(stream) << 32 * i for i in range(length)) for _ in range(count)]
-
-    tails = numbers(5, 3) + numbers(8, 2) + numbers(5, 1)
-    numbers(5, 1)
-    return tails, numbers(13, 2)
 
 
 class Trials:
     """Builds cases from chosen trials. The C library confirms each one."""
 
-    with workprec(200):
-        RATE = int(nint(2**54 / mpf("1.8205") ** 2))
-        LN2, INVERSE_LN2 = int(floor(2**64 * log(2))), int(floor(2**31 / log(2)))
-
     def __init__(self, seed=0):
-        self.tails, self.polynomial = _library_tables()
         self.rng = random.Random(seed)
 
     def request(self):
-        inverse_width = int(2**64 / self.rng.uniform(1.278, 1.818)) ^ self.rng.getrandbits(16)
-        return self.rng.getrandbits(64), inverse_width, int(inverse_width * 1.2778)
-
-    def weigh(self, request, first_bytes):
-        """The sample that a trial's first ten bytes propose, and its threshold's eight bytes."""
-        centre, inverse_width, damping = request
-        z = sum(int.from_bytes(first_bytes[:9], "little") < tail for tail in self.tails)
-        above = first_bytes[9] & 1
-        deviations = (z << 59 | (centre ^ WORD * above) >> 5) * inverse_width >> 64
-        x = (deviations**2 >> 64) - z * z * self.RATE & WORD
-        halvings = (x >> 32) * self.INVERSE_LN2 >> 54
-        t, y = (x << 9) - halvings * self.LN2 & WORD, 0
-        for coefficient in self.polynomial:
-            y = coefficient - (t * y >> 64) & WORD
-        threshold = (2 * (damping * y >> 64) - 1 & WORD) >> halvings
-        return z + 1 if above else -z, threshold.to_bytes(8, "big")
+        return random_request(self.rng)
 
     def case(self, request, opening):
         """Begins with these bytes, and goes on with random ones until a sample is accepted."""
-        stream = Buffer(struct.pack("<512s56sI", opening + self.rng.randbytes(512), b"", 0))
-        distribution = Buffer(struct.pack("<3Q", *request))
-        sample = load().call(
-            "falcon_sampler_draw_portable", stream, distribution, returns=ctypes.c_int32
-        )
-        buffer, _, position = struct.unpack("<512s56sI", bytes(stream))
-        assert buffer.startswith(opening)
-        return Case(request, buffer[:position], sample)
+        sample, after = twin("sampler_draw", Stream(opening + self.rng.randbytes(512)), *request)
+        assert after.buffer.startswith(opening)
+        return Case(request, after.buffer[: after.next_byte], sample)
 
     def random_cases(self, count):
         return [self.case(self.request(), b"") for _ in range(count)]
 
     def edge_trials(self):
         """Both sides of every tail, with both signs, and centres at both ends."""
-        for tail, step, sign in itertools.product(self.tails, (-1, 0), (0xFE, 0x01)):
+        for tail, step, sign in itertools.product(tables()[0], (-1, 0), (0xFE, 0x01)):
             first_bytes = (tail + step).to_bytes(9, "little") + bytes([sign])
             for centre in 0, WORD, self.rng.getrandbits(64):
                 yield (centre, *self.request()[1:]), first_bytes
@@ -139,7 +102,7 @@ class Trials:
         """Ties of each length, lost and won by one: they pin every bit of the threshold."""
         cases = []
         for request, first_bytes in self.edge_trials():
-            threshold = self.weigh(request, first_bytes)[1]
+            threshold = weigh(request, first_bytes)[1]
             for ties, step in itertools.product((self.rng.randrange(7), 7), (-1, 0, 1)):
                 last = bytes([(threshold[ties] + step) % 256])
                 cases.append(self.case(request, first_bytes + threshold[:ties] + last))
@@ -156,7 +119,7 @@ class Trials:
             octets, start = bytearray(record.bytes("octets")), 0
             while start < len(octets):
                 octets[start : start + 9] = octets[start : start + 9][::-1]
-                threshold = self.weigh(request, octets[start : start + 10])[1]
+                threshold = weigh(request, octets[start : start + 10])[1]
                 start += 11 + next(i for i in range(8) if octets[start + 10 + i] != threshold[i])
             cases.append(Case(request, bytes(octets), record.int("z") - int(mu // 1)))
         return cases

@@ -1,12 +1,12 @@
 """What a right design does. The tests hold ours to each check, and planted faults to failing it."""
 
-import ctypes
 import functools
+import itertools
 import random
 import struct
 
-from support.falcon import Buffer, load
-from support.rtl import FAILED, WORD, Case, Trials
+from support.rtl import FAILED, Case, Trials
+from support.stream import WORD, LazySampler, Stream, twin, weigh
 
 CENTRE, INVERSE_WIDTH, DAMPING, SEED, RELEASE, SAMPLE, CLAIM = 0, 8, 16, 24, 28, 32, 36
 GRANTED, TAKEN, PENDING, READY = 0x46534D01, 0x46534D00, 0x50000000, 0x5A000080
@@ -36,22 +36,29 @@ def reset_at_every_cycle(core):
 
 
 def trial_cycles(core):
-    """Trials that are accepted, and rejected, at once take one time: returns it."""
-    trials, durations = Trials(3), set()
-    for request, first_bytes in trials.edge_trials():
-        threshold = trials.weigh(request, first_bytes)[1]
-        zeros = len(threshold) - len(threshold.lstrip(b"\0"))
-        for opening in first_bytes + bytes(min(zeros + 1, 8)), first_bytes + b"\xff":
-            case = trials.case(request, opening)
-            rest, count, ties = case.octets, 0, 0
-            while rest:
-                threshold = trials.weigh(request, rest)[1]
-                tied = next((i for i in range(7) if rest[10 + i] != threshold[i]), 7)
-                rest, count, ties = rest[11 + tied :], count + 1, ties + tied
-            (cycles,) = core.check([case])
-            durations.add((cycles - ties) / count)
+    """Every trial takes one time, whatever its sample, its verdict and its ties: returns it."""
+    durations = set()
+    for case in tie_cases():
+        lazy = LazySampler(Stream(case.octets))
+        lazy.draw(case.request)
+        (cycles,) = core.check([case])
+        durations.add(cycles / len(lazy.starts))
     assert len(durations) == 1, "a trial's duration varies"
     return durations.pop()
+
+
+def ends_of_buffers(core):
+    """The bytes dropped there are six less the ties, so dropping them must take no time either."""
+    trials, durations = Trials(5), set()
+    request = trials.request()
+    refused, accepted = bytes(10), trials.case(request, b"\xff" * 9 + bytes(2))
+    for ties, dropped in itertools.product(range(7), repeat=2):
+        if ties + dropped <= 6:
+            first = refused + weigh(request, refused)[1][:ties] + b"\xff"
+            octets = first + b"\x55" * dropped + accepted.octets
+            late = bytes(len(first)) + b"\1" * dropped
+            durations.update(core.check([Case(request, octets, accepted.sample, late)]))
+    assert len(durations) == 1, "a trial's duration varies"
 
 
 def late_bytes(core):
@@ -105,7 +112,7 @@ def tying_request(trials, upcoming):
     """One whose damping makes the next trial tie a few times, where that can be done."""
     centre, inverse_width, damping = trials.request()
     if len(upcoming) >= 18:
-        most = int.from_bytes(trials.weigh((centre, inverse_width, WORD), upcoming)[1], "big")
+        most = int.from_bytes(weigh((centre, inverse_width, WORD), upcoming)[1], "big")
         wanted = int.from_bytes(upcoming[10:18], "big") + (1 << 8 * trials.rng.randrange(2, 8))
         damping = (wanted << 64) // most if wanted < most < 4 * wanted else damping
     return centre, inverse_width, damping
@@ -120,16 +127,12 @@ def agrees_with_the_library(device):
     for stalls, counter in (0, 0), (60, 2**32 - 20), (30, WORD - 11):
         device.bus.stall_percent = stalls
         seed = trials.rng.randbytes(48) + struct.pack("<Q", counter)
-        stream = Buffer(struct.pack("<512s56sI", b"", seed, 512))
+        stream = Stream(seed=seed, position=512)
         start(device, seed)
         for index in range(300):
-            buffer, _, position = struct.unpack("<512s56sI", bytes(stream))
-            starts.add(position)
-            request = tying_request(trials, buffer[position:])
-            distribution = Buffer(struct.pack("<3Q", *request))
-            expected = load().call(
-                "falcon_sampler_draw_portable", stream, distribution, returns=ctypes.c_int32
-            )
+            starts.add(stream.next_byte)
+            request = tying_request(trials, stream.buffer[stream.next_byte :])
+            expected, stream = twin("sampler_draw", stream, *request)
             assert draw(device, request) == expected, f"sample {index} is wrong"
         device.access(RELEASE, 1)
     assert device.bus.protocol_errors == 0, "the bus's rules are broken"

@@ -48,7 +48,7 @@ def _memcheck(build: Build) -> list[str]:
 
 
 def _time(elf: Path, keys: int) -> signing_time.Outcome:
-    return signing_time.experiment(Tracker(elf, "m4"), 9, keys, 2)
+    return signing_time.experiment(Tracker(elf, "m4"), 9, keys)
 
 
 def _run(plan: Plan, jobs: int) -> tuple[list[Section], dict[str, list[str]]]:

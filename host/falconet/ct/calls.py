@@ -1,9 +1,10 @@
 """Every public call that touches a secret, on each kind of exit, under the tracker."""
 
+import itertools
 import struct
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 from unicorn import UC_HOOK_CODE
@@ -16,6 +17,8 @@ OK, SIZE, FORMAT, BADARG, INTERNAL = 0, -2, -3, -5, -6
 COMPRESSED, PADDED, CT = 1, 2, 3
 KEY_BITS = (0, 8, 8, 8, 8, 8, 7, 7, 6, 6, 5)
 EXPANDED_HEADER, SHAKE_LANES, NONCE = 8, 200, 40
+STREAM_POSITION, STREAM_LAG = 568, 570  # falcon/chacha.h
+SIGNERS = [f"falcon_sign{way}" for way in ("", "_dyn", "_tree", "_dyn_finish", "_tree_finish")]
 RETURN_ZERO, RETURN_ERROR = b"\x00\x20\x70\x47", b"\x01\x20\x70\x47"
 
 
@@ -45,7 +48,9 @@ class Caller:
         self.pk, self.sig, self.tmp = self._buffer(1793), self._buffer(1577), self._buffer(32_768)
         self.message, self.nonce, self.length = (self._buffer(size) for size in (203, NONCE, 4))
         self.clears_registers = "falcon_scrub_asm" in tracker.image.symbols
-        scrub = tracker.address(f"falcon_scrub_{'asm' if self.clears_registers else 'portable'}")
+        back_end = "asm" if self.clears_registers else "portable"
+        self.sampler = f"falcon_sampler_draw_{back_end}"
+        scrub = tracker.address(f"falcon_scrub_{back_end}")
         tracker.cpu.uc.hook_add(UC_HOOK_CODE, self._on_scrub, begin=scrub, end=scrub)
 
     def _buffer(self, size: int) -> Buffer:
@@ -140,6 +145,25 @@ class Caller:
         """Replaces a function's first instructions, to reach the exits that only a fault takes."""
         return self.tracker.patched(self.tracker.address(function), code)
 
+    @contextmanager
+    def seven_ties(self) -> Iterator[None]:
+        """Moves the generator on to where seven ties in a buffer leave it: chance is too slow."""
+        tracker, lags = self.tracker, itertools.cycle(range(6, -1, -1))
+
+        def move(*_: object) -> None:
+            stream = tracker.cpu["r0"]
+            if 100 < int.from_bytes(tracker.read(stream + STREAM_POSITION, 2), "little") < 480:
+                tracker.write(stream + STREAM_POSITION, struct.pack("<HB", 496, next(lags)))
+                tracker.classify(stream + STREAM_LAG, 1)
+
+        entry = tracker.address(self.sampler)
+        hook = tracker.cpu.uc.hook_add(UC_HOOK_CODE, move, begin=entry, end=entry)
+        tracker.cpu.forget_code()
+        try:
+            yield
+        finally:
+            tracker.cpu.uc.hook_del(hook)
+
 
 def succeed(caller: Caller, logn: int, seed: bytes) -> None:
     for generator in ("falcon_keygen_make", "falcon_keygen_fast"):
@@ -151,9 +175,12 @@ def succeed(caller: Caller, logn: int, seed: bytes) -> None:
     caller.sign("falcon_sign_tree", PADDED)
     if logn < 9:  # the rest differs in nothing that depends on the degree
         for kind in (COMPRESSED, PADDED, CT):
-            for signer in ("", "_dyn", "_tree", "_dyn_finish", "_tree_finish"):
-                caller.sign(f"falcon_sign{signer}", kind)
+            for signer in SIGNERS:
+                caller.sign(signer, kind)
         caller.nist(logn)
+        with caller.seven_ties():
+            for signer in SIGNERS:
+                caller.sign(signer, CT)
 
 
 def fail(caller: Caller, logn: int = 7) -> None:
@@ -162,12 +189,11 @@ def fail(caller: Caller, logn: int = 7) -> None:
     caller.keygen("falcon_keygen_fast", logn)
     caller.expand()
     sound = caller.tracker.read(*caller.sk)
-    draw = f"falcon_sampler_draw_{'asm' if caller.clears_registers else 'portable'}"
     for signer in ("falcon_sign", "falcon_sign_dyn", "falcon_sign_tree", "falcon_sign_dyn_finish"):
         caller.sign(signer, 0, BADARG)
         caller.sign(signer, CT, SIZE, capacity=NONCE)
         caller.sign(signer, COMPRESSED, SIZE, capacity=NONCE + 8)
-        with caller.broken(draw, RETURN_ZERO):
+        with caller.broken(caller.sampler, RETURN_ZERO):
             caller.sign(signer, CT, INTERNAL)
     with caller.broken("falcon_verify_s2", RETURN_ERROR):
         caller.sign("falcon_sign", CT, INTERNAL)

@@ -75,20 +75,21 @@ def _fpu_sites(build: Build, found: Audit) -> Table:
 
 
 def signing_time(build: Build, outcome: Outcome, keys: int) -> Section:
-    least, most = outcome.cycles
-    secrets = list(dict.fromkeys(secret for _, secret in outcome.p_values))
-    rows = [
-        [count, *(f"{outcome.p_values[count, secret]:.2g}" for secret in secrets)]
-        for count in ("trials", "ties")
-    ]
+    trial, refill = outcome.prices
+    spans = [[signer, *(f"{each:,}" for each in span)] for signer, span in outcome.cycles.items()]
     return Section(
         f"Signing time, {build}",
         [
-            f"{outcome.signatures} signatures by {keys} keys took from {least:,} to {most:,}"
-            f" modelled cycles. A linear function of {outcome.free_counts} public counts gives each"
-            f" to within {outcome.unexplained:.3f} cycles.",
-            "Ties are known to depend on the output, as the specification has it:"
-            " see docs/constant-time.md.",
+            f"{outcome.signatures} signatures by {keys} keys met at least {outcome.ties:,} ties."
+            f" A constant for each attempt, {trial:,.0f} modelled cycles a trial and {refill:,.0f}"
+            f" a refill give the time of each to within {outcome.unexplained:.3f} cycles."
         ],
-        [Table(f"Independence over {outcome.samples:,} samples: p-values", ["", *secrets], rows)],
+        [
+            Table("Modelled cycles", ["Signer", "Least", "Most"], spans),
+            Table(
+                f"Independence over {outcome.samples:,} samples: p-values",
+                ["", *outcome.p_values],
+                [["trials", *(f"{p:.2g}" for p in outcome.p_values.values())]],
+            ),
+        ],
     )

@@ -1,8 +1,9 @@
 """
-Signing time over many keys, by experiment: it is an exact function of a few declassified counts,
-and those counts do not depend on the key or on the sampler's centre, width or output.
+Signing time over many keys, by experiment: it is an exact function of the numbers of trials,
+refills and attempts, and the trials do not depend on the key, the centre, the width or the output.
 """
 
+import operator
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,8 +20,8 @@ from falconet.sim import Sandbox
 
 SAMPLER, REFILL = "falcon_sampler_draw_asm", "falcon_chacha_refill_asm"
 LEAST_P = 1e-4
-# The specification compares random bytes with the threshold lazily: see docs/constant-time.md.
-KNOWN_DEPENDENCE = ("ties", "output")
+ATTEMPT = "falcon_ffsampling"
+SIGNERS = ("falcon_sign", "falcon_sign_dyn", "falcon_sign_tree")
 
 
 class Sample(NamedTuple):
@@ -29,28 +30,28 @@ class Sample(NamedTuple):
     width: int
     output: int
     trials: int
-    ties: int
 
 
 @dataclass(frozen=True)
 class Outcome:
     signatures: int
     samples: int
-    cycles: tuple[int, int]  # the least and the most
-    free_counts: int  # how many of the counts varied independently
-    unexplained: float  # the most cycles of one signature that the counts leave over
-    p_values: dict[tuple[str, str], float]
+    ties: int  # that the signatures met, and that must have taken no time
+    cycles: dict[str, tuple[int, int]]  # the least and the most, by signer
+    prices: tuple[float, float]  # the cycles of a trial, and of a refill
+    unexplained: float  # the most cycles of one signature that the public counts leave over
+    p_values: dict[str, float]  # that the trials are independent of each secret
 
     @property
     def failures(self) -> list[str]:
         found = [
-            f"the number of {count} depends on the {secret} (p = {p:.1g})"
-            for (count, secret), p in self.p_values.items()
-            if p < LEAST_P and (count, secret) != KNOWN_DEPENDENCE
+            f"the number of trials depends on the {secret} (p = {p:.1g})"
+            for secret, p in self.p_values.items()
+            if p < LEAST_P
         ]
         if self.unexplained > 0.01:
             found.append(f"the public counts leave {self.unexplained:.1f} cycles unexplained")
-        if self.signatures < 2 * self.free_counts + 2:
+        if self.signatures < 4 * len(SIGNERS) or not self.ties:
             found.append("there are too few signatures to test the fit")
         return found
 
@@ -59,44 +60,35 @@ class Watch:
     """Records each call of the sampler, and names the instructions that give the public counts."""
 
     def __init__(self, tracker: Tracker) -> None:
-        self.tracker, self.key = tracker, 0
+        self.tracker, self.key, self.ties = tracker, 0, 0
         self.samples: list[Sample] = []
         code, marks = tracker.listing.instructions, tracker.listing.marks
-        branches = [at for at, mark in marks.items() if mark == "branch"]
-        (self._tie,) = (at for at in branches if code[at].name == "beq")
-        (self._verdict,) = (at for at in branches if code[at].name == "bhs")
-        self._slow_path = int(code[self._tie].operands[1:], 0)
-        self.counted = [*marks, self._slow_path, *self._callers(REFILL)]
+        (verdict,) = (at for at in marks if code[at].name == "bhs")
+        self.counted = [verdict, *map(tracker.address, (REFILL, ATTEMPT))]
         self._hook(tracker.address(SAMPLER), self._enter)
-        for call in self._callers(SAMPLER):
-            self._hook(call + code[call].size, self._leave)
-
-    def _callers(self, function: str) -> list[int]:
-        wanted = ("bl", f"#{self.tracker.address(function):#x}")
-        code = self.tracker.listing.instructions.values()
-        return [each.address for each in code if (each.name, each.operands) == wanted]
+        wanted = ("bl", f"#{tracker.address(SAMPLER):#x}")
+        for each in code.values():
+            if (each.name, each.operands) == wanted:
+                self._hook(each.address + each.size, self._leave)
 
     def _hook(self, address: int, callback: Callable[..., None]) -> None:
         self.tracker.cpu.uc.hook_add(UC_HOOK_CODE, callback, begin=address, end=address)
 
-    def _counts(self) -> tuple[int, int]:
-        """A trial takes the slow path on a tie, or without that test when no byte is left."""
-        trials, tested, slow = map(
-            self.tracker.executions, (self._verdict, self._tie, self._slow_path)
-        )
-        return trials, slow - (trials - tested)
+    def _readings(self) -> list[int]:
+        lag = self.tracker.read(self._stream + calls.STREAM_LAG, 1)[0]
+        return [*map(self.tracker.executions, self.counted), lag]
 
     def _enter(self, *_: object) -> None:
+        self._stream = self.tracker.cpu["r0"]
         self._gaussian = struct.unpack("<2Q", self.tracker.read(self.tracker.cpu["r1"], 16))
-        self._before = self._counts()
+        self._before = self._readings()
 
     def _leave(self, *_: object) -> None:
         centre, inverse_width = self._gaussian
-        trials, ties = (now - then for now, then in zip(self._counts(), self._before, strict=True))
+        trials, refills, _, ties = map(operator.sub, self._readings(), self._before)
+        self.ties += 0 if refills else ties
         output = (self.tracker.cpu["r0"] + 2**31) % 2**32 - 2**31
-        self.samples.append(
-            Sample(self.key, centre >> 32, 2**96 // inverse_width, output, trials, ties)
-        )
+        self.samples.append(Sample(self.key, centre >> 32, 2**96 // inverse_width, output, trials))
 
 
 def independence(first: Sequence[int], second: Sequence[int]) -> float:
@@ -114,16 +106,16 @@ def _octiles(values: Sequence[int]) -> list[int]:
     return list(np.digitize(values, np.quantile(values, np.arange(1, 8) / 8)))
 
 
-def _p_values(samples: list[Sample]) -> dict[tuple[str, str], float]:
-    keys, centres, widths, outputs, trials, ties = zip(*samples, strict=True)
-    counts = {"trials": [min(each, 4) for each in trials], "ties": [min(each, 1) for each in ties]}
+def _p_values(samples: list[Sample]) -> dict[str, float]:
+    keys, centres, widths, outputs, trials = zip(*samples, strict=True)
     secrets = {
         "key": list(keys),
         "centre": _octiles(centres),
         "width": _octiles(widths),
         "output": [max(-3, min(each, 4)) for each in outputs],
     }
-    return {(a, b): independence(counts[a], secrets[b]) for a in counts for b in secrets}
+    counts = [min(each, 4) for each in trials]
+    return {name: independence(counts, values) for name, values in secrets.items()}
 
 
 def _private_keys(elf: Path, logn: int, count: int) -> list[bytes]:
@@ -138,28 +130,30 @@ def _private_keys(elf: Path, logn: int, count: int) -> list[bytes]:
     return keys
 
 
-def experiment(tracker: Tracker, logn: int, keys: int, signatures_each: int) -> Outcome:
-    """For the M4's model: on the M7 the order of the outcomes counts too, through its predictor."""
+def experiment(tracker: Tracker, logn: int, keys: int) -> Outcome:
+    """For the M4's model: on the M7 the order of the verdicts counts too, through its predictor."""
     watch, caller = Watch(tracker), calls.Caller(tracker)
     cycles: list[int] = []
-    counts = []
+    design = []
     for watch.key, sk in enumerate(_private_keys(tracker.image.path, logn, keys)):
         caller.use_key(sk)
-        for _ in range(signatures_each):
-            # Afresh, or the generator's position would be one more public count.
+        caller.expand()
+        for signer in SIGNERS:
+            # Afresh, or the position of `rng` would be one more public count.
             caller.seed(f"signature {len(cycles)}".encode())
-            before = np.array([*map(tracker.executions, watch.counted)])
-            cycles.append(caller.sign("falcon_sign_dyn", calls.CT).cycles)
-            counts.append(np.array([*map(tracker.executions, watch.counted)]) - before)
+            before = [*map(tracker.executions, watch.counted)]
+            cycles.append(caller.sign(signer, calls.CT).cycles)
+            counts = map(operator.sub, map(tracker.executions, watch.counted), before)
+            design.append([*counts, *(signer == each for each in SIGNERS)])
 
-    # Differences from the first signature, so that the fit needs no constant term.
-    design, spent = np.array(counts) - counts[0], np.array(cycles) - cycles[0]
-    prices, _, rank, _ = np.linalg.lstsq(design, spent, rcond=None)
+    prices = np.linalg.lstsq(design, cycles, rcond=None)[0]
+    by_signer = {signer: cycles[i :: len(SIGNERS)] for i, signer in enumerate(SIGNERS)}
     return Outcome(
         signatures=len(cycles),
         samples=len(watch.samples),
-        cycles=(min(cycles), max(cycles)),
-        free_counts=int(rank),
-        unexplained=float(abs(design @ prices - spent).max()),
+        ties=watch.ties,
+        cycles={signer: (min(each), max(each)) for signer, each in by_signer.items()},
+        prices=(prices[0], prices[1]),
+        unexplained=float(abs(design @ prices - cycles).max()),
         p_values=_p_values(watch.samples),
     )

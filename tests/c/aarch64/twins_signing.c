@@ -66,15 +66,17 @@ bool check_sampler(void)
     for (int run = 0; run < 5000; run++) {
         same &= samplers_agree(&stream);
     }
-    /* Chance never reaches the rare tails, so put each beside the edge, with zeros to accept it. */
+    /* Chance never reaches the rare tails, so put each beside the edge, with zeros to accept it.
+     * Their thresholds begin with zeros too, so these trials tie up to eight times. */
     for (size_t run = 0; run < (size_t)18 * 3 * 24; run++) {
         __uint128_t number =
             tail(run % 18) + run / 18 % 3 - 1 + ((__uint128_t)(run % 7 == 0) << 64);
-        size_t position = run % 5 ? 0 : SAMPLER_LAST_START - run / 5 % 9;
+        size_t position = run % 5 ? run % 3 * TRIAL_SIZE : TRIAL_LAST_START - run / 5 % 9;
         memset(stream.buffer + position, 0, run % 5 ? 18 : CHACHA_BUFFER_SIZE - position);
         memcpy(stream.buffer + position, &number, 9);
         stream.buffer[position + 9] = (uint8_t)draw();
-        stream.position = (uint16_t)position;
+        stream.lag = (uint8_t)(position ? draw() % (TRIAL_MAX_LAG + 1) : 0);
+        stream.position = (uint16_t)(position - stream.lag);
         same &= samplers_agree(&stream);
     }
     return same;
@@ -169,9 +171,26 @@ static bool polys_agree(unsigned logm, bool mirrored, bool with_zeros)
     return same;
 }
 
+static bool products_agree(unsigned logm, bool with_zeros)
+{
+    static operands ours, twin;
+    static uint8_t unaligned[1 + sizeof ours.parts];
+    for (size_t i = 0; i < 1040; i++) {
+        twin.parts[i] = ours.parts[i] = draw_real(-8, 24) * (with_zeros && draw() % 2 ? 0 : 1);
+        real factor = draw_real(-8, 24);
+        memcpy(unaligned + 1 + i * sizeof factor, &factor, sizeof factor);
+    }
+    falcon_poly_multiply_neon(ours.values, unaligned + 1, logm);
+    falcon_poly_multiply_portable(twin.values, unaligned + 1, logm);
+    return identical(&ours, &twin);
+}
+
 bool check_poly(void)
 {
     bool same = true;
+    for (unsigned run = 0; run < 10 * 2; run++) {
+        same &= products_agree(1 + run / 2, run & 1);
+    }
     for (unsigned run = 0; run < 9 * 8; run++) {
         same &= polys_agree(2 + run / 8, run & 1, run & 2);
     }
