@@ -68,7 +68,7 @@ int32_t falcon_sampler_hw_next(chacha_stream *stream, const gaussian *g)
     uint32_t answer = PENDING;
     for (uint32_t poll = 0; poll < MAX_POLLS; poll++) {
         answer = device->sample;
-        /* The wait depends on the trials and their ties alone, as in software. */
+        /* The wait depends on the number of trials alone, as in software. */
         if (declassify(answer >> 8) != PENDING >> 8) {
             break;
         }
