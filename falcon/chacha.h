@@ -34,8 +34,7 @@ _Static_assert(offsetof(chacha_stream, key) == CHACHA_KEY_OFFSET &&
 /* Takes CHACHA_SEED_SIZE bytes from rng, and leaves the buffer empty. */
 void falcon_chacha_seed(chacha_stream *stream, shake256_context *rng);
 
-/* Makes the next eight blocks, word v of block u at byte 32 v + 4 u, and zeroes position and lag.
- */
+/* Makes the next eight blocks, word v of block u at byte 32 v + 4 u. Position and lag become 0. */
 typedef void chacha_refill_kernel(chacha_stream *stream);
 chacha_refill_kernel falcon_chacha_refill_portable, falcon_chacha_refill_asm,
     falcon_chacha_refill_neon;

@@ -3,7 +3,7 @@
 #include "generator.h"
 #include "secret.h"
 
-/* Only a seventh tie in a buffer leads here, and shows that there were six before it. */
+/* Reached only at a seventh tie in one buffer, or at the end of a buffer after one. */
 static void reveal_lag(chacha_stream *stream)
 {
     stream->position = (uint16_t)(stream->position + declassify(stream->lag));

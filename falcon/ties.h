@@ -29,11 +29,11 @@
 
 #include <stdbool.h>
 
-/* For a position past TRIAL_LAST_WINDOW. It may leave a lag of one more than the most. */
+/* For a position past TRIAL_LAST_WINDOW. A trial at TRIAL_LAST_START gets a lag of seven. */
 void falcon_make_room_for_trial(chacha_stream *stream);
 
 /*
- * For the trial that would take the lag past its most, as one does in 2^29 buffers. The position is
+ * For a trial that takes the lag past TRIAL_MAX_LAG: one buffer in 2^29 has one. The position is
  * already past that trial, and the lag is as the trial found it. Returns whether it is accepted.
  */
 bool falcon_compare_openly(chacha_stream *stream, uint64_t threshold);

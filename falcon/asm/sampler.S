@@ -4,7 +4,7 @@
  *   r10   the generator            lr    walks once through falcon_sampler_constants in a trial
  *   r11   the gaussian             r0-r8, r12   working values
  *
- * The only branches are on the generator's position, on the verdict, and on the lag passing its most.
+ * The only branches are on the generator's position, on the verdict, and on a seventh tie.
  * A trial reads the window of ties.h with unaligned loads, at a public address.
  */
 #include "config.h"
@@ -44,8 +44,8 @@ constants   .req lr
 .endm
 
 /*
- * Subtracts a tail from r2:r1:r0, word by word in its place. If the tail is the greater, the carry is
- * clear and the top word negative, so one instruction counts two tails: one by each.
+ * Subtracts a tail from r2:r1:r0, in the tail's own registers. Both top words are below 2^31, so a
+ * greater tail both clears the carry and leaves a negative top word. count_two reads one of each.
  */
 .macro subtract_tail low, middle, high
     subs.w \low, r0, \low
@@ -205,7 +205,7 @@ function falcon_sampler_draw_asm
     subs.w r2, r2, #1
     sbc r5, r5, #0
 
-    /* The threshold r3:r2 = r5:r2 >> r7. A shift by 32 or more, or by a negative count, gives zero. */
+    /* The threshold r3:r2 = r5:r2 >> r7. A shift by a count outside 0 to 31 gives zero. */
     rsb r0, r7, #32
     sub r1, r7, #32
     lsr r3, r5, r7

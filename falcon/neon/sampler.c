@@ -7,8 +7,7 @@
 #include "neon/tables.h"
 #include "neon/vector.h"
 
-/* As opaque(). It also keeps a value whole, which compilers would otherwise derive more than once.
- */
+/* As opaque(). It also stops compilers from deriving the value again in other widths. */
 static VECTOR_INLINE uint64_t opaque_doubleword(uint64_t value)
 {
     __asm__("" : "+r"(value));
