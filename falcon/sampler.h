@@ -11,6 +11,8 @@
 #define SAMPLER_MAX_TRIALS 256
 #define SAMPLER_FAILED 64
 
+#define SAMPLER_CONSTANTS_SIZE 268
+
 #ifndef __ASSEMBLER__
 
 #include "wide.h"
@@ -61,6 +63,8 @@ typedef struct {
     uint32_t minus_ln2[2];       /* over 2^64, modulo 1 */
     uint32_t exponential[13][2]; /* exp(-t) by Horner's rule, over 2^63, the signs alternating */
 } sampler_constants;
+
+_Static_assert(sizeof(sampler_constants) == SAMPLER_CONSTANTS_SIZE, "the assembly knows this size");
 
 extern const sampler_constants falcon_sampler_constants;
 

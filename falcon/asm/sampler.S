@@ -116,7 +116,8 @@ function falcon_sampler_draw_asm
     shift_into r3, r5, r7
     store_straddling r2, r3, UNIFORM + 4
     store_straddling r3, r5, UNIFORM
-    lsls r3, r2, #23            /* the side of the centre rides above the count */
+    movs r3, #9                 /* one for each count_two */
+    orr r3, r3, r2, lsl #23     /* the side of the centre rides above the count */
     uxtb r2, r2
 
     /* BaseSampler. The low half of r3 counts the tails that do not exceed the number. */
@@ -144,16 +145,15 @@ function falcon_sampler_draw_asm
     count_two r5
     ldm constants!, {r2, r4-r8, r12}
     subtract_tail r2, r4
-    adc r3, r3, #8              /* with one for each count_two */
     saturate r0, r1
     subtract_tail r5
+    count_two r4
     subtract_tail r6
-    count_two r5
     subtract_tail r7
+    count_two r6
     subtract_tail r8
-    count_two r7
     subtract_tail r12
-    adc r3, r3, #0
+    count_two r8
 
     /* x = (distance / width)^2 / 2 - (z0 / 1.8205)^2 / 2 */
     ldm gaussian, {r0, r1, r4, r5}
@@ -220,16 +220,20 @@ function falcon_sampler_draw_asm
     itt eq
     eoreq r0, r2, r6
     addeq r12, r12, #4
-    clz r0, r0
-    add r12, r12, r0, lsr #3
+    clz r1, r0                  /* not in r0, where a skip could pass it off as the sample */
+    add r12, r12, r1, lsr #3
     cmp r12, #TRIAL_MAX_LAG
     declassify bhi .Lcompare_openly /* in one buffer of 2^29 */
     strb r12, [stream, #CHACHA_LAG_OFFSET]
     cmp r6, r2
     sbcs r8, r8, r3
-.Ldecided:                      /* the carry is set to reject */
     declassify bcs .Lrejected   /* the damping makes this independent of centre, width and result */
+
+    /* A skipped load would shift all later constants, and could pass a sample far out. */
     ldrsh r0, [sp, #SAMPLE]
+    ldr r1, =falcon_sampler_constants + SAMPLER_CONSTANTS_SIZE
+    cmp constants, r1
+    bne .Lfailed
 .Lreturn:
     add sp, #FRAME
     pop {r4-r8, r10, r11, pc}
@@ -238,6 +242,7 @@ function falcon_sampler_draw_asm
     ldr r1, [sp, #TRIALS]
     subs r1, #1
     bne .Ltrial
+.Lfailed:
     movs r0, #SAMPLER_FAILED
     b .Lreturn
 
@@ -250,8 +255,10 @@ function falcon_sampler_draw_asm
 .Lcompare_openly:
     mov r0, stream
     bl falcon_compare_openly
-    negs r0, r0
-    b .Ldecided
+    cmp r0, #0
+    beq .Lrejected
+    ldrsh r0, [sp, #SAMPLE]
+    b .Lreturn
 end_function falcon_sampler_draw_asm
 
 #endif

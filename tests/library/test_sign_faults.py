@@ -9,6 +9,8 @@ from support.falcon import ERR_INTERNAL, FalconError, load
 from support.faults import FORBIDDEN, Outcome, Victim
 from support.linked import linked
 from support.planted import planted
+from support.sampler.kernel import Assembly
+from support.sampler.skips import outliers
 
 
 @functools.cache
@@ -46,7 +48,16 @@ def test_skips_in_the_trees_arithmetic_get_past_only_the_plain_call():
     places = {"falcon_poly_correct_asm", "falcon_poly_multiply_asm"}
     guarded, plain = (outcomes(f, places, 40) for f in ("falcon_sign", "falcon_sign_dyn"))
     assert plain[Outcome.RESAMPLED] + plain[Outcome.CLOSE] > 5
-    assert guarded[Outcome.RESAMPLED] + guarded[Outcome.CLOSE] <= 1  # one may force a restart
+    assert guarded[Outcome.RESAMPLED] + guarded[Outcome.CLOSE] == 0
+
+
+def test_no_skip_in_a_trial_throws_its_sample_far_out():
+    assert outliers(Assembly().box, tries=20) == {}
+
+
+def test_such_a_skip_exists_if_the_walk_through_the_constants_goes_unchecked(tmp_path):
+    unchecked = planted(tmp_path, "falcon/asm/sampler.S", "bne .Lfailed", "")
+    assert outliers(Assembly(unchecked).box, tries=20)
 
 
 def test_the_plain_call_can_release_an_invalid_signature():

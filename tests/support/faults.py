@@ -30,6 +30,7 @@ class Outcome(Enum):
     CRASH = "crash"
     HANG = "hang"
     FRESH = "released, valid: another nonce"
+    RESTARTED = "released, valid: same nonce, from a fresh attempt"
     RESAMPLED = "released, valid: same nonce, many samples differ"
     CLOSE = f"released, valid: same nonce, only the last {FEW_SAMPLES} samples or fewer differ"
     OUTLYING = f"released, valid: a component beyond {OUTLIER} sigma"
@@ -45,6 +46,7 @@ class Stage:
 
     core: object
     memory: list
+    attempts: int
     executions: Counter
 
 
@@ -58,6 +60,16 @@ FORBIDDEN = {
 }
 
 
+def protect_code(cpu):
+    """As flash is, so that a stray store cannot spoil later runs."""
+    cpu.set_windows(
+        [
+            dataclasses.replace(w, rights=w.rights & ~WRITE) if w.rights & EXECUTE else w
+            for w in cpu.windows
+        ]
+    )
+
+
 class Victim:
     def __init__(self, core, arith, function, **variables):
         self.host = load(arith)
@@ -65,7 +77,7 @@ class Victim:
         self.lattice = Lattice(sk, self.pk)
         self.box = box = Target(core, arith, **variables).box
         self.cpu = box.cpu
-        self._protect_code()
+        protect_code(self.cpu)
 
         self.size = self.host.size("SIG_PADDED_SIZE", LOGN)
         tmp_len = self.host.size("TMPSIZE_SIGN", LOGN)
@@ -76,40 +88,35 @@ class Victim:
         inputs = key, len(sk), msg, len(MESSAGE)
         box.start(function, rng, self.sig, self.length, PADDED, *inputs, tmp, tmp_len)
 
-        self.seeds = []
+        self.seeds, self.attempts = [], 0
         refill = box.address("falcon_chacha_refill_asm")
         self.cpu.uc.hook_add(UC_HOOK_BLOCK, self._note_seed, begin=refill, end=refill)
-        # Only the last attempt's seed matters: the others are never released.
         begin = box.address("falcon_ffsampling")
-        self.cpu.uc.hook_add(UC_HOOK_BLOCK, lambda *_: self.seeds.clear(), begin=begin, end=begin)
+        self.cpu.uc.hook_add(UC_HOOK_BLOCK, self._note_attempt, begin=begin, end=begin)
         start = self._stage()
-        assert self._finish(2**40) is None and self.cpu["r0"] == 0
+        assert self._finish(2**40) is None and (self.cpu["r0"], self.attempts) == (0, 1)
         self.cycles, self.sound = self.cpu.counters.cycles, self._signature()
         assert self.host.verify(self.sound, self.pk, MESSAGE) == 0
         self._restore(start)
         self.stages = self._trace()
 
-    def _protect_code(self):
-        self.cpu.set_windows(
-            [
-                dataclasses.replace(w, rights=w.rights & ~WRITE) if w.rights & EXECUTE else w
-                for w in self.cpu.windows
-            ]
-        )
+    def _note_attempt(self, *_):
+        self.attempts += 1
+        self.seeds.clear()  # only the last attempt's matters: the others are never released
 
     def _note_seed(self, *_):
         self.seeds.append(bytes(self.cpu.view(self.cpu["r0"] + 512, 48) or b""))
 
     def _stage(self):
         memory = [self.box.read(*region) for region in self.regions]
-        return Stage(self.cpu.uc.context_save(), memory, Counter())
+        return Stage(self.cpu.uc.context_save(), memory, self.attempts, Counter())
 
     def _restore(self, stage):
         for (address, _), data in zip(self.regions, stage.memory, strict=True):
             self.box.write(address, data)
         self.cpu.uc.context_restore(stage.core)
         self.cpu.jump(self.cpu["pc"] | 1)
-        self.cpu.counters.cycles = 0
+        self.cpu.counters.cycles, self.attempts = 0, stage.attempts
         self.seeds.clear()
 
     def _trace(self):
@@ -182,5 +189,7 @@ class Victim:
             return Outcome.OUTLYING
         if sig[:41] != self.sound[:41]:
             return Outcome.FRESH
+        if self.attempts > 1:
+            return Outcome.RESTARTED
         differing = len(sound) - np.flatnonzero(np.abs(faulty - sound) > 1e-6)[0]
         return Outcome.CLOSE if differing <= FEW_SAMPLES else Outcome.RESAMPLED
