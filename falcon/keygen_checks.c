@@ -42,6 +42,7 @@ static void gram_entry(residue *entry, const int8_t *f, const int8_t *g, unsigne
  * It is an FFT in real numbers. With h = count / 2, the modulus is (C_h - s)(C_h + s) for
  * s = 2 cos(t / 2), and C_(h + j) = C_h C_j - C_(h - j) folds the upper terms onto the lower.
  */
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count, so there are at most logn.
 static binary64 sum_of_reciprocals(binary64 *a, size_t count, uint32_t odd, unsigned level)
 {
     if (count == 1) {
