@@ -1,4 +1,5 @@
 /* Signing from an expanded key, which is only read and may lie in flash. */
+#include "byte_order.h"
 #include "expanded_key.h"
 #include "ffsampling.h"
 #include "scrub.h"
@@ -33,9 +34,7 @@ static const weight *tree_node(const signing_key *key, size_t place, unsigned lo
 
 static uint64_t tree_inverse_width(const signing_key *key, size_t place, bool mirrored)
 {
-    uint64_t inverse;
-    memcpy(&inverse, key->bytes + expanded_width(place, mirrored, key->logn), sizeof inverse);
-    return inverse;
+    return doubleword_at(key->bytes + expanded_width(place, mirrored, key->logn));
 }
 
 static const signing_key_methods tree_methods = {

@@ -2,6 +2,7 @@
 
 #if FALCON_NEON
 
+#include "byte_order.h"
 #include "codec.h"
 #include "neon/modular.h"
 #include "secret.h"
@@ -81,13 +82,11 @@ bool falcon_unpack_mod_q_neon(residue *poly, const uint8_t *bytes, unsigned logn
 /* The stream from a bit on: at least 57 bits of it, with zeros beyond its end. len >= 8. */
 static inline uint64_t window_at(const uint8_t *bytes, size_t len, size_t bit)
 {
-    uint64_t window;
     if (__builtin_expect(bit / 8 <= len - 8, 1)) {
-        memcpy(&window, bytes + bit / 8, sizeof window);
-        return __builtin_bswap64(window) << bit % 8;
+        return big_endian64(doubleword_at(bytes + bit / 8)) << bit % 8;
     }
-    memcpy(&window, bytes + len - 8, sizeof window);
-    return bit < 8 * len ? __builtin_bswap64(window) << (bit - 8 * (len - 8)) : 0;
+    uint64_t last = doubleword_at(bytes + len - 8);
+    return bit < 8 * len ? big_endian64(last) << (bit - 8 * (len - 8)) : 0;
 }
 
 /* Unlike __builtin_clzll, defined for zero. */

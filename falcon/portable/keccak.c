@@ -92,9 +92,7 @@ void falcon_keccak_permute_portable(uint64_t *lanes)
 void falcon_keccak_absorb_portable(uint64_t *lanes, size_t first, const void *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t lane;
-        memcpy(&lane, (const uint8_t *)bytes + sizeof lane * i, sizeof lane);
-        lanes[first + i] ^= little_endian64(lane);
+        lanes[first + i] ^= little_endian64(doubleword_at((const uint8_t *)bytes + 8 * i));
     }
 }
 

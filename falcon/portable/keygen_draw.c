@@ -7,9 +7,7 @@
 
 static uint64_t load_word(const uint8_t *bytes)
 {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return little_endian64(word);
+    return little_endian64(doubleword_at(bytes));
 }
 
 /* 1 if x < y, else 0. Both are below 2^63. */
