@@ -9,7 +9,7 @@ bool check_sampler(void)
     test_random_bytes(&ours, offsetof(chacha_stream, position));
     ours.counter[0] = UINT32_MAX - 20; /* soon to carry */
     chacha_stream twin = ours;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 200; i++) {
         chacha_refill(&ours);
         falcon_chacha_refill_portable(&twin);
         if (memcmp(&ours, &twin, sizeof ours) != 0) {

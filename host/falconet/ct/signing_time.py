@@ -51,7 +51,8 @@ class Outcome:
         ]
         if self.unexplained > 0.01:
             found.append(f"the public counts leave {self.unexplained:.1f} cycles unexplained")
-        if self.signatures < 4 * len(SIGNERS) or not self.ties:
+        unknowns = 3 + len(SIGNERS)  # the price of each count, and each signer's constant
+        if self.signatures < 2 * unknowns + 2 or not self.ties:
             found.append("there are too few signatures to test the fit")
         return found
 
