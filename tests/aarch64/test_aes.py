@@ -1,7 +1,6 @@
 """SIGN_AES=1: the generator, its label, and what happens without the extension."""
 
 import hashlib
-import struct
 
 import pytest
 
@@ -9,17 +8,19 @@ from falconet.aarch64.machine import AES, Machine
 from support.aarch64 import SHARED, program, remote
 from support.falcon import COMPRESSED, Buffer, load
 from support.nist import Drbg
+from support.stream import Stream
 
 SEEDED, RUNNING = 1, 2
 LABEL = b"Falconet hedged signing, revision 1, fpu"
 
 
 def refills(state, phase):
-    stream = Buffer(bytes(512) + state + bytes(8) + struct.pack("<HBB", 506, 3, phase))
+    stream = Buffer(bytes(Stream(seed=state, position=506, lag=3, aes=phase)))
     for _ in range(3):
         remote("cortex-a53", **SHARED).call("falcon_aes_refill", stream)
-        assert struct.unpack("<HBB", bytes(stream)[-4:]) == (0, 0, RUNNING)
-        yield bytes(stream)[:512]
+        after = Stream.from_bytes(stream)
+        assert (after.position, after.lag, after.aes) == (0, 0, RUNNING)
+        yield after.buffer
 
 
 def test_the_generator_is_ctr_drbg():

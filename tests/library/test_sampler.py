@@ -46,7 +46,7 @@ def draw(kernels, octets, distribution):
 def test_a_refill_is_eight_interleaved_chacha20_blocks(kernels, counter):
     key = random.Random(counter).randbytes(48)
     _, stream = kernels("chacha_refill", Stream(b"", key + struct.pack("<Q", counter), 7, 3))
-    assert stream[1:] == (key + struct.pack("<Q", (counter + 8) % 2**64), 0, 0)
+    assert stream[1:] == (key + struct.pack("<Q", (counter + 8) % 2**64), 0, 0, 0)
     for block in range(8):
         tail = int.from_bytes(key[40:], "little") ^ (counter + block) % 2**64
         cipher = algorithms.ChaCha20(key[:32], key[32:40] + struct.pack("<Q", tail))

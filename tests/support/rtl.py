@@ -11,7 +11,7 @@ import pytest
 
 from falconet.rtl.design import RTL
 from falconet.rtl.verilate import model
-from support.stream import WORD, Stream, random_request, tables, twin, weigh
+from support.stream import WORD, Stream, constants, random_request, twin, weigh
 from support.vectors import records
 
 long = pytest.mark.long_rtl
@@ -91,7 +91,7 @@ class Trials:
 
     def edge_trials(self):
         """Both sides of every tail, with both signs, and centres at both ends."""
-        for tail, step, sign in itertools.product(tables()[0], (-1, 0), (0xFE, 0x01)):
+        for tail, step, sign in itertools.product(constants().tails, (-1, 0), (0xFE, 0x01)):
             first_bytes = (tail + step).to_bytes(9, "little") + bytes([sign])
             for centre in 0, WORD, self.rng.getrandbits(64):
                 yield (centre, *self.request()[1:]), first_bytes

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from mpmath import floor, log, mpf, nint, workprec
 
 from support.falcon import Buffer, load
+from support.sampler.exact import Constants
+from support.sampler.kernel import CONSTANTS_SIZE
 
-LAYOUT = struct.Struct("<512s56sHBx")
+LAYOUT = struct.Struct("<512s56sHBB")
 WORD = 2**64 - 1
 
 with workprec(200):
@@ -22,6 +24,7 @@ class Stream(NamedTuple):
     seed: bytes = b""  # the key, then the counter
     position: int = 0
     lag: int = 0
+    aes: int = 0
 
     @classmethod
     def from_bytes(cls, raw):
@@ -43,16 +46,9 @@ def twin(kernel, stream, *request):
 
 
 @functools.cache
-def tables():
-    """The library's tail probabilities, and the coefficients of its exponential."""
-    words = iter((ctypes.c_uint32 * 67).in_dll(load().lib, "falcon_sampler_constants"))
-
-    def numbers(count, length):
-        return [sum(next(words) << 32 * i for i in range(length)) for _ in range(count)]
-
-    tails = numbers(5, 3) + numbers(8, 2) + numbers(5, 1)
-    numbers(5, 1)
-    return tails, numbers(13, 2)
+def constants():
+    table = (ctypes.c_char * CONSTANTS_SIZE).in_dll(load().lib, "falcon_sampler_constants")
+    return Constants(bytes(table))
 
 
 def random_request(rng):
@@ -64,14 +60,13 @@ def random_request(rng):
 def weigh(request, first_bytes):
     """The sample that a trial's first ten bytes propose, and its threshold's eight bytes."""
     centre, inverse_width, damping = request
-    tails, polynomial = tables()
-    z = sum(int.from_bytes(first_bytes[:9], "little") < tail for tail in tails)
+    z = sum(int.from_bytes(first_bytes[:9], "little") < tail for tail in constants().tails)
     above = first_bytes[9] & 1
     deviations = (z << 59 | (centre ^ WORD * above) >> 5) * inverse_width >> 64
     x = (deviations**2 >> 64) - z * z * RATE & WORD
     halvings = (x >> 32) * INVERSE_LN2 >> 54
     t, y = (x << 9) - halvings * LN2 & WORD, 0
-    for coefficient in polynomial:
+    for coefficient in constants().coefficients:
         y = coefficient - (t * y >> 64) & WORD
     threshold = (2 * (damping * y >> 64) - 1 & WORD) >> halvings
     return z + 1 if above else -z, threshold.to_bytes(8, "big")
@@ -89,7 +84,8 @@ class LazySampler:
         self.starts = []  # of every trial, before any refill
 
     def _refill(self):
-        self.buffer, self.seed, self.next_byte, _ = twin("chacha_refill", Stream(seed=self.seed))[1]
+        _, after = twin("chacha_refill", Stream(seed=self.seed))
+        self.buffer, self.seed, self.next_byte = after.buffer, after.seed, after.next_byte
 
     def _accepts(self, threshold):
         forced = self.forced_ties()

@@ -59,7 +59,8 @@ class Constants:
         self.base_rate = mpf(2**64 - read(2)) / 2**55
         self.inverse_ln2 = mpf(read(1)) / 2**31
         self.ln2 = mpf(2**64 - read(2)) / 2**64
-        self.polynomial = [(-1) ** i * mpf(read(2)) / 2**63 for i in range(13)]
+        self.coefficients = [read(2) for _ in range(13)]
+        self.polynomial = [(-1) ** i * mpf(c) / 2**63 for i, c in enumerate(self.coefficients)]
 
 
 def polynomial_error(polynomial, end):
