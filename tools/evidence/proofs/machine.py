@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -138,7 +138,9 @@ class Machine(Core):
 
     def __init__(self, image: Image, arrays: Sequence[Array], decide: Decide = no_forks) -> None:
         super().__init__(Memory(self._background), decide)
-        self.image = image
+        self.image, self.address = image, RETURN
+        self.kept: dict[str, Term] = {}
+        self.stand_ins: dict[int, Callable[[], None]] = {}
         self.arrays = {array.address // ARRAY_SPACING: array for array in arrays}
         for array in arrays:
             address = array.address
@@ -169,8 +171,12 @@ class Machine(Core):
         for offset in range(0, size, 4):
             self.memory.store(start + offset, terms.variable(f"{table}+{offset}", 32))
 
-    def call(self, name: str, *arguments: Term | Array | int) -> Term:
-        """Returns r0 and r1, as 64 bits. Arguments after the fourth are words on the stack."""
+    def stand_in(self, name: str, effect: Callable[[], None]) -> None:
+        """A call of this routine is not run. `effect` changes registers and memory in its place."""
+        self.stand_ins[self.image.symbols[name][0] & ~1] = effect
+
+    def enter(self, name: str, *arguments: Term | Array | int) -> None:
+        """Arguments after the fourth are words on the stack."""
         words = [each.address if isinstance(each, Array) else each for each in arguments]
         values = [const(each) if isinstance(each, int) else each for each in words]
         self.state = {each: terms.junk(1 if each in FLAGS else 32) for each in REGISTERS + FLAGS}
@@ -179,19 +185,37 @@ class Machine(Core):
         for index, value in enumerate(values[4:]):
             self.memory.store(stack + 4 * index, value)
         self.state.update(sp=const(stack), lr=const(RETURN | 1))
-        kept = {each: self.register(each) for each in KEPT}
+        self.kept = {each: self.register(each) for each in KEPT}
+        self.address = self.image.symbols[name][0] & ~1
 
-        address = self.image.symbols[name][0] & ~1
+    def run(self, stops: Container[int] = ()) -> None:
+        """Goes on until the call returns, or comes to one of these addresses."""
+        stack = self.register("sp").data
         for _ in range(MOST_STEPS):
-            for step in self.image.block(address):
-                address = self.execute(step)
-                if "sp" in step.writes:
-                    stack = self._move_stack(stack)
-            if address == RETURN:
-                if lost := [each for each in KEPT if self.register(each) is not kept[each]]:
-                    raise Unproved(f"{name} does not keep {', '.join(lost)}")
-                return terms.concat(self.register("r0"), self.register("r1"))
-        raise Unproved(f"{name} does not return")
+            if self.address in self.stand_ins:
+                back = self.register("lr").data & ~1
+                self.stand_ins[self.address]()
+                self.address = back
+            else:
+                for step in self.image.block(self.address):
+                    self.address = self.execute(step)
+                    if "sp" in step.writes:
+                        stack = self._move_stack(stack)
+            if self.address == RETURN:
+                if lost := [
+                    each for each, old in self.kept.items() if self.register(each) is not old
+                ]:
+                    raise Unproved(f"it does not keep {', '.join(lost)}")
+                return
+            if self.address in stops:
+                return
+        raise Unproved("it does not return")
+
+    def call(self, name: str, *arguments: Term | Array | int) -> Term:
+        """Returns r0 and r1, as 64 bits."""
+        self.enter(name, *arguments)
+        self.run()
+        return terms.concat(self.register("r0"), self.register("r1"))
 
     def _move_stack(self, old: int) -> int:
         """An interrupt may overwrite whatever lies below the stack pointer."""
