@@ -1,5 +1,7 @@
 """The page lists every kernel, and claims no more than is proved."""
 
+import dataclasses
+
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
@@ -19,6 +21,12 @@ def test_a_new_kernel_needs_a_row():
     assert "falcon_new_asm (fixed) needs a row" in problem
 
 
-@pytest.mark.parametrize("status", ["only tested", "proved up to 2 blocks"])
-def test_the_page_cannot_claim_more(status):
-    assert listing.problems(PAGE.replace(f"| {status} |", "| proved |"), listing.kernels())
+def test_the_page_cannot_claim_more():
+    assert listing.problems(PAGE.replace("| only tested |", "| proved |"), listing.kernels())
+
+
+def test_the_page_cannot_leave_out_a_bound(monkeypatch):
+    first, *rest = listing.PROOFS
+    monkeypatch.setattr(listing, "PROOFS", [dataclasses.replace(first, bound="degree 8"), *rest])
+    (problem,) = listing.problems(PAGE, listing.kernels())
+    assert "but is proved up to degree 8" in problem

@@ -100,3 +100,21 @@ def test_normal_forms_refuse_a_carry_lost_before_a_merge(tmp_path, monkeypatch):
     with pytest.raises(Unproved):
         fixed.split_or_merge(faulty, (2,))
     assert_real_but_rare(sound, faulty, "mov r0, r4; movs r1, #2", b"\xff" * 56)
+
+
+def test_induction_refuses_a_count_that_loses_its_high_half():
+    kernel = "falcon_dot_product_asm"
+    sound, faulty = planted(kernel, instructions(r"cmp (\w+), #0", r"lsls r3, \1, #16"))
+    with pytest.raises(Refuted):
+        PROOFS[kernel].check(faulty)
+    square = "mov r0, r4; mov r1, r4"
+    long, witness = f"{square}; mov r2, #0x10000; adds r2, #1", b"\x01" * 4 * 0x10001
+    assert results(sound, long, len(witness), witness) != results(
+        faulty, long, len(witness), witness
+    )
+    short, records = (
+        f"{square}; ldrb r2, [r4]; lsrs r2, #4; adds r2, #1",
+        random.Random(0).randbytes(64 * MILLION),
+    )
+    missed = results(sound, short, 64, records) == results(faulty, short, 64, records)
+    assert missed

@@ -16,6 +16,7 @@ _possible: dict[Hashable, bool] = {}
 
 class Refuted(Unproved):
     def __init__(self, inputs: dict[Term, int]) -> None:
+        self.values = inputs
         self.inputs = {term.data[0]: value for term, value in inputs.items()}
         shown = [f"{name} = {value:#x}" for name, value in sorted(self.inputs.items())]
         super().__init__(f"wrong for {', '.join(shown[:12])}{', ...' if shown[12:] else ''}")
@@ -39,9 +40,12 @@ def possible(conditions: Sequence[Term]) -> bool:
 
 
 def _bearing_on(roots: Sequence[Term], assuming: Sequence[Term]) -> list[Term]:
-    """Leaving an assumption out is always sound, and makes more questions alike."""
+    """Those that a chain of variables links to the roots. Fewer make more questions alike."""
     used = set(terms.variables(roots)) if assuming else set()
-    return [each for each in assuming if not used.isdisjoint(terms.variables([each]))]
+    apart = {each: terms.variables([each]) for each in assuming}
+    while linked := [each for each in apart if not used.isdisjoint(apart[each])]:
+        used.update(*map(apart.pop, linked))
+    return [each for each in assuming if each not in apart]
 
 
 def _samples(roots: Sequence[Term], assuming: Sequence[Term], count: int) -> list[dict[Term, int]]:
@@ -136,25 +140,30 @@ def align(
 class Path:
     """One way through code whose branches depend on the data."""
 
-    def __init__(self, choices: list[bool], others: list[list[bool]]) -> None:
+    def __init__(
+        self, choices: list[bool], others: list[list[bool]], assuming: Sequence[Term]
+    ) -> None:
         self.choices, self.others = choices, others
-        self.conditions: list[Term] = []
+        self.conditions, self.forks = list(assuming), 0
+
+    def implies(self, claim: Term) -> bool:
+        return not possible([~claim, *_bearing_on([claim], self.conditions)])
 
     def decide(self, condition: Term) -> bool:
-        known = _bearing_on([condition], self.conditions)
-        for outcome, opposite in (True, ~condition), (False, condition):
-            if not possible([opposite, *known]):
+        for outcome, claim in (True, condition), (False, ~condition):
+            if self.implies(claim):
                 return outcome
-        if len(self.conditions) == len(self.choices):
+        if self.forks == len(self.choices):
             self.others.append([*self.choices, False])
             self.choices.append(True)
-        outcome = self.choices[len(self.conditions)]
+        outcome = self.choices[self.forks]
+        self.forks += 1
         self.conditions.append(condition if outcome else ~condition)
         return outcome
 
 
-def paths() -> Iterator[Path]:
+def paths(assuming: Sequence[Term] = ()) -> Iterator[Path]:
     """Every path of the code that the loop's body runs with `path.decide`."""
     waiting: list[list[bool]] = [[]]
     while waiting:
-        yield Path(waiting.pop(), waiting)
+        yield Path(waiting.pop(), waiting, assuming)

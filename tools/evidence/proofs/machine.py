@@ -70,6 +70,12 @@ def _fill(template: Term, known: dict[Term, Term]) -> Term:
     return found
 
 
+def _number(step: Step, address: Term) -> int:
+    if address.op != "const":
+        raise Unproved(f"an address in `{step.text}` depends on the data")
+    return int(address.data)
+
+
 def no_forks(condition: Term) -> bool:
     raise Unproved("a branch depends on the data")
 
@@ -87,16 +93,17 @@ class Core:
     def access(self, step: Step, address: int, size: int, stack: int, writes: bool) -> None:
         """Sees each access, with the lower of the stack pointers before and after it."""
 
+    def load(self, step: Step, address: Term, size: int, stack: int) -> Term:
+        self.access(step, _number(step, address), size, stack, False)
+        return self.memory.load(address.data, size)
+
+    def store(self, step: Step, address: Term, value: Term, stack: int) -> None:
+        self.access(step, _number(step, address), value.width // 8, stack, True)
+        self.memory.store(address.data, value)
+
     def execute(self, step: Step) -> int:
         """Returns the address of the next instruction."""
         known = {template: self.register(name) for name, template in step.reads.items()}
-
-        def number(template: Term) -> int:
-            value = _fill(template, known)
-            if value.op != "const":
-                raise Unproved(f"an address in `{step.text}` depends on the data")
-            return int(value.data)
-
         if step.guard:
             guard = _fill(step.guard, known)
             if guard.op != "const" and not (step.loads or step.stores or step.target):
@@ -107,19 +114,20 @@ class Core:
                 return step.address + step.size
         if step.loads or step.stores:
             stack = self.register("sp").data
-            stack = min(stack, number(step.writes["sp"])) if "sp" in step.writes else stack
+            if "sp" in step.writes:
+                stack = min(stack, _number(step, _fill(step.writes["sp"], known)))
             for place, loaded in step.loads:
-                self.access(step, address := number(place), loaded.width // 8, stack, False)
-                known[loaded] = self.memory.load(address, loaded.width // 8)
+                known[loaded] = self.load(step, _fill(place, known), loaded.width // 8, stack)
             for place, value in step.stores:
-                self.access(step, address := number(place), value.width // 8, stack, True)
-                self.memory.store(address, _fill(value, known))
+                self.store(step, _fill(place, known), _fill(value, known), stack)
         for name, value in step.writes.items():
             is_flag = value.width == 1
             self.state[name] = (
                 functools.partial(_fill, value, known) if is_flag else _fill(value, known)
             )
-        return number(step.target) & ~1 if step.target else step.address + step.size
+        if step.target:
+            return _number(step, _fill(step.target, known)) & ~1
+        return step.address + step.size
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from evidence.proofs import terms
 from evidence.proofs.equality import Pair, align, paths, require_equal
+from evidence.proofs.induction import Loop, counting, prove_loop
 from evidence.proofs.machine import Arrays, Machine, unknowns
 from evidence.proofs.subject import Proof, Subject, portable_name
 from evidence.proofs.terms import Term
+from evidence.proofs.turns import Turn, pointer
 
 LANES = 25
 SQUEEZE = "falcon_keccak_squeeze_asm"
-MOST_BLOCKS = 2
 
 
 def _in_order(subject: Subject, state: Sequence[Term]) -> list[Term]:
@@ -82,12 +83,35 @@ def chacha(subject: Subject) -> None:
 
 
 def sha2(subject: Subject) -> None:
-    state_words = 16 if "512" in subject.kernel else 8
-    for count in range(MOST_BLOCKS + 1):
-        arrays = Arrays()
-        state = arrays.add(unknowns("state", state_words, 32), align=8)
-        blocks = arrays.add(unknowns("blocks", 8 * state_words * count, 8), writable=False)
-        require_equal(subject.both(arrays, state, blocks, count))
+    """Any number of blocks changes the state as the C does, called on one block at a time."""
+    words = 16 if "512" in subject.kernel else 8
+    block_size, arrays = 8 * words, Arrays()
+    state = arrays.add(unknowns("state", words, 32), align=8)
+    blocks, count = pointer("blocks", 4), terms.variable("count", 32, (0, 2**32 // block_size - 1))
+
+    def size(blocks: Term) -> Term:
+        return terms.multiply("mul", blocks, terms.const(block_size))
+
+    def turn(machine: Turn, done: Term, *due: Term) -> list[Term]:
+        source = machine.reads(blocks, size(count), size(done), block_size)
+        returns = machine.returns()
+        for block in source.values(block_size):
+            assert subject.portable
+            theirs = Arrays()
+            before, data = theirs.add(due, align=8), theirs.add([block], writable=False)
+            portable = Machine(subject.portable, theirs)
+            portable.call(portable_name(subject.kernel), before, data, 1)
+            done, due = done + 1, tuple(portable.read(before))
+        if returns:
+            machine.require_equal([done], [count], "it may miscount")
+            machine.require_equal(machine.read(state), due, "the state may be wrong")
+        return [done, *due]
+
+    start = [terms.const(0), *state.values]
+    prove_loop(
+        subject,
+        Loop([state, blocks, count], start, lambda done, *_: counting(done, count), turn, arrays),
+    )
 
 
 _twin = functools.partial(Proof, against_portable=True)
@@ -96,6 +120,6 @@ PROOFS = (
     _twin("falcon_keccak_absorb_asm", absorb_or_squeeze, needs=(SQUEEZE,)),
     _twin(SQUEEZE, absorb_or_squeeze),
     _twin("falcon_chacha_refill_asm", chacha),
-    _twin("boot_sha256_blocks_asm", sha2, bound=f"{MOST_BLOCKS} blocks", quick=True),
-    _twin("boot_sha512_blocks_asm", sha2, bound=f"{MOST_BLOCKS} blocks"),
+    _twin("boot_sha256_blocks_asm", sha2, quick=True),
+    _twin("boot_sha512_blocks_asm", sha2),
 )

@@ -1,16 +1,18 @@
-"""Long integers: P-256's field against its definition, and key generation's against the C."""
+"""Long integers: P-256's field, and key generation's dot product, against their definitions."""
 
 import functools
 
 from evidence.proofs import normal, terms
 from evidence.proofs.equality import require_equal
+from evidence.proofs.induction import Loop, counting, prove_loop
 from evidence.proofs.machine import Arrays, Machine, unknowns
 from evidence.proofs.subject import Proof, Subject
 from evidence.proofs.terms import Term, Unproved, concat, const, extract, shift, zext
+from evidence.proofs.turns import Turn, pointer
 
 PRIME = 2**256 - 2**224 + 2**192 + 2**96 - 1
 WORDS, WIDE = 8, 288
-MOST_TERMS = 20
+MOST_IN_A_TURN = 16  # terms of a dot product
 
 
 def _montgomery(a: list[Term], b: list[Term]) -> Term:
@@ -58,20 +60,26 @@ def field(subject: Subject) -> None:
 
 
 def dot_product(subject: Subject) -> None:
-    for count in range(1, MOST_TERMS + 1):
-        arrays = Arrays()
-        a, b = (arrays.add(unknowns(name, count, 32), writable=False) for name in "ab")
-        sums = [
-            terms.split(core.call(name, a, b, count), 32) for core, name in subject.twins(arrays)
-        ]
-        require_equal(zip(*sums, strict=True))
+    a, b, count = pointer("a", 4), pointer("b", 4), terms.variable("count", 32, (1, 2**30 - 1))
+
+    def turn(machine: Turn, done: Term, *halves: Term) -> list[Term]:
+        length, start = shift("shl", count, 2), shift("shl", done, 2)
+        xs, ys = (machine.reads(each, length, start, 4 * MOST_IN_A_TURN) for each in (a, b))
+        returns, total = machine.returns(), concat(*halves)
+        for x, y in zip(xs.values(4), ys.values(4), strict=False):
+            done, total = done + 1, total + terms.multiply("smul", x, y)
+        if returns:
+            found = [done, machine.register("r0"), machine.register("r1")]
+            machine.require_equal(found, [count, *terms.split(total, 32)], "the sum may be wrong")
+        return [done, *terms.split(total, 32)]
+
+    start = [const(0)] * 3
+    prove_loop(subject, Loop([a, b, count], start, lambda done, *_: counting(done, count), turn))
 
 
 PROOFS = (
     Proof("boot_p256_add_asm", field, quick=True),
     Proof("boot_p256_subtract_asm", field, quick=True),
     Proof("boot_p256_multiply_asm", field),
-    Proof(
-        "falcon_dot_product_asm", dot_product, against_portable=True, bound=f"{MOST_TERMS} terms"
-    ),
+    Proof("falcon_dot_product_asm", dot_product),
 )
