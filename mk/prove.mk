@@ -20,7 +20,8 @@ setup-prove:
 
 ASSEMBLY_SOURCES := $(sort $(wildcard falcon/asm/*.[Sc] boot/*.S))
 KERNEL_SOURCES := $(ASSEMBLY_SOURCES) $(sort $(wildcard falcon/portable/*.c falcon/tables/*.c \
-	boot/sha2.c boot/*_portable.c boot/tables/*.c)) falcon/util/notices.c
+	boot/sha2.c boot/*_portable.c boot/tables/*.c)) falcon/util/notices.c \
+	falcon/math/sampler.c falcon/math/ties.c falcon/round3/stream.c
 
 $(BUILD)/kernels.stamp: FORCE
 	$(call remember,$(KERNEL_SOURCES))
