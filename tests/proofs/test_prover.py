@@ -184,9 +184,10 @@ def test_a_kernel_that_strays_is_neither_proved_nor_remembered(
     proof = PROOFS["falcon_squared_norm_asm"]
     assert command.prove(proof, "m4").startswith("proved in")
     assert command.prove(proof, "m4") == "proved before"
+    records = set(tmp_path.iterdir())
     sound = proof.subject("m4")
     code = Image(patched(sound.code.path, proof.kernel, instructions(pattern, replacement)))
     monkeypatch.setattr(Proof, "subject", lambda *_: dataclasses.replace(sound, code=code))
     with pytest.raises(Unproved, match=message):
         command.prove(proof, "m4")
-    assert len(list(tmp_path.iterdir())) == 1
+    assert set(tmp_path.iterdir()) == records

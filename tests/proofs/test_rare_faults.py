@@ -64,9 +64,9 @@ def test_ranges_refuse_a_carry_lost_in_a_norm():
     """At degree 8, the second pair carries only if the first four coefficients are all -2^15."""
     change = instructions(r"smlald (\w+), \w+, (\w+, \w+)", r"smlad \1, \2, \1", slice(1, 2))
     sound, faulty = planted("falcon_squared_norm_asm", change)
-    modular.norm(sound, (3,))
+    modular.norm(dataclasses.replace(sound, logns=(3,)))
     with pytest.raises(Unproved, match="sum of the squares"):
-        modular.norm(faulty, (3,))
+        modular.norm(dataclasses.replace(faulty, logns=(3,)))
     assert_real_but_rare(sound, faulty, "mov r0, r4; movs r1, #3", b"\x00\x80" * 8)
 
 

@@ -4,10 +4,13 @@ import ast
 import functools
 import gc
 import hashlib
+import itertools
+import multiprocessing
 import os
 import re
 import sys
-import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +18,8 @@ import click
 
 from evidence.proofs import listing, parsers, terms
 from evidence.proofs.crosscheck import crosscheck
-from evidence.proofs.subject import FOLDER, PROVED_BUILDS, Proof, Subject, functions
+from evidence.proofs.subject import FOLDER, PROVED_BUILDS, Proof, Subject, built, to_prove
+from falconet.bench.jobs import CORES
 from falconet.errors import FalconetError
 from falconet.sources import CHECKOUT
 
@@ -31,74 +35,88 @@ def _prover(module: str) -> str:
     return repr([*texts, *map(version, ("pypcode", "bitwuzla", "unicorn"))])
 
 
-def _record(proof: Proof, subject: Subject) -> Path:
+def _records(proof: Proof, subject: Subject) -> list[Path]:
+    """One for each degree."""
     digest = hashlib.sha256((_prover(proof.check.__module__) + proof.kernel).encode())
     for image in filter(None, (subject.code, subject.portable)):
         digest.update(image.digest.digest())
-    return PASSED / digest.hexdigest()
+    return [PASSED / f"{digest.hexdigest()}-{logn}" for logn in subject.logns]
+
+
+def _unless_recorded(records: list[Path], run: Callable[[], None]) -> str:
+    if all(record.exists() for record in records):
+        return "proved before"
+    start = sum(os.times()[:4])
+    run()
+    PASSED.mkdir(parents=True, exist_ok=True)
+    for record in records:
+        record.touch()
+    return f"proved in {sum(os.times()[:4]) - start:.1f} s"
 
 
 def prove(proof: Proof, build: str) -> str:
     subject = proof.subject(build)
-    record = _record(proof, subject)
-    if record.exists():
-        return "proved before"
-    start = time.process_time()
-    try:
-        proof.check(subject)
-        for image in filter(None, (subject.code, subject.portable)):
-            crosscheck(image)
-    finally:
-        terms.forget()
-        gc.collect()
-    PASSED.mkdir(exist_ok=True)
-    record.touch()
-    return f"proved in {time.process_time() - start:.1f} s"
+
+    def run() -> None:
+        try:
+            proof.check(subject)
+            for image in filter(None, (subject.code, subject.portable)):
+                crosscheck(image)
+        finally:
+            terms.forget()
+            gc.collect()
+
+    return _unless_recorded(_records(proof, subject), run)
 
 
 def prove_parser(proof: parsers.Proof) -> str:
-    record = PASSED / hashlib.sha256(proof.inputs()).hexdigest()
-    if record.exists():
-        return "proved before"
-    start = os.times().children_user
-    proof.run()
-    PASSED.mkdir(parents=True, exist_ok=True)
-    record.touch()
-    return f"proved in {os.times().children_user - start:.1f} s"
+    return _unless_recorded([PASSED / hashlib.sha256(proof.inputs()).hexdigest()], proof.run)
+
+
+def _attempt(jobs: dict[str, Callable[[], str]]) -> list[str]:
+    """Prints each verdict, and returns the failures."""
+    gc.disable()  # it would walk millions of terms again and again
+    failures = []
+    for name, job in jobs.items():
+        try:
+            verdict = job()
+        except FalconetError as error:
+            verdict = f"NOT PROVED: {error}"
+            failures.append(f"{name} is not proved")
+        print(f"{name:50} {verdict}", flush=True)
+    return failures
 
 
 @click.command()
 @click.option("--quick", is_flag=True, help="Only the proofs that CI runs.")
-@click.option("--build", "builds", multiple=True, type=click.Choice(PROVED_BUILDS))
+@click.option("--build", "builds", multiple=True, type=click.Choice(list(PROVED_BUILDS)))
 @click.argument("pattern", default="")
-def main(quick: bool, builds: tuple[str, ...], pattern: str) -> None:
+def main(quick: bool, builds: Sequence[str], pattern: str) -> None:
     """Proves the kernels and parsers whose names match PATTERN, or all of them."""
-    gc.disable()  # it would walk millions of terms again and again
     failures = [] if pattern else listing.problems(listing.PAGE.read_text(), listing.kernels())
-    jobs = [
-        (proof, build)
-        for proof in listing.PROOFS
-        for build in builds or PROVED_BUILDS[: 1 if quick else None]
-        if re.search(pattern, proof.kernel) and (proof.quick or not quick)
-        if proof.kernel in (name for _, name in functions(build))
+    in_c = [] if builds or quick else parsers.PROOFS
+    builds = builds or list(PROVED_BUILDS)[: 1 if quick else None]
+    groups: list[dict[str, Callable[[], str]]] = [
+        {parser.name: functools.partial(prove_parser, parser)}
+        for parser in in_c
+        if re.search(pattern, parser.name)
     ]
-    in_c = [each for each in parsers.PROOFS if re.search(pattern, each.name) and not quick]
-    if not jobs and not in_c:
+    # One process takes all builds of a kernel, since they have most of their questions in common.
+    groups += [
+        {
+            f"{proof.kernel} ({build})": functools.partial(prove, proof, build)
+            for build in builds
+            if proof.kernel in to_prove(build)
+        }
+        for proof in listing.PROOFS
+        if re.search(pattern, proof.kernel) and (proof.quick or not quick)
+    ]
+    if not any(groups):
         raise FalconetError(f"no kernel or parser with a proof matches {pattern!r}")
-    for proof, build in jobs:
-        try:
-            verdict = prove(proof, build)
-        except terms.Unproved as error:
-            verdict = f"NOT PROVED: {error}"
-            failures.append(f"{proof.kernel} ({build}) is not proved")
-        print(f"{proof.kernel:34} {build:6} {verdict}", flush=True)
-    for parser in in_c:
-        try:
-            verdict = prove_parser(parser)
-        except FalconetError as error:
-            verdict = f"NOT PROVED: {error}"
-            failures.append(f"{parser.name} is not proved")
-        print(f"{parser.name:41} {verdict}", flush=True)
+    for build in *builds, "portable":
+        built(build, "kernels.o")
+    with ProcessPoolExecutor(CORES, multiprocessing.get_context("fork")) as pool:
+        failures += itertools.chain(*pool.map(_attempt, groups))
     if failures:
         raise FalconetError("\n".join(failures))
 

@@ -1,10 +1,14 @@
 """The builds that are proved, and one kernel of a build beside its portable version."""
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
 
 from evidence.harness.tools import run_tool
 from evidence.proofs.machine import Array, Decide, Image, Machine, no_forks
@@ -14,11 +18,19 @@ from falconet.boards import USUAL
 from falconet.sources import CHECKOUT
 
 FOLDER = Path("build/proofs")
-PROVED_BUILDS = ("m4", "m7", "small")
+LOGNS = {"all": (9, 10), "512": (9,), "1024": (10,)}
+# They are named m4, m7-size, m4-512, m7-size-1024 and so on. A bootloader is like the last.
+PROVED_BUILDS: dict[str, dict[str, object]] = {
+    "-".join(word for word in (core, aim, degree) if word not in ("speed", "all")): {
+        "BOARD": USUAL[core],
+        "ARITH": "fixed",
+        "OPT": aim,
+        "DEGREE": degree,
+    }
+    for degree, aim, core in itertools.product(LOGNS, ("speed", "size"), ("m4", "m7"))
+}
 BUILDS: dict[str, dict[str, object]] = {
-    "m4": {"BOARD": USUAL["m4"], "ARITH": "fixed"},
-    "m7": {"BOARD": USUAL["m7"], "ARITH": "fixed"},
-    "small": {"BOARD": USUAL["m4"], "ARITH": "fixed", "OPT": "size"},
+    **PROVED_BUILDS,
     "soft": {"BOARD": USUAL["m4"], "ARITH": "soft"},
     "fpu": {"BOARD": USUAL["m7"], "ARITH": "fpu"},
     "portable": {"BOARD": USUAL["m4"], "ARITH": "fixed", "ASM": 0, "FLOAT_ABI": "soft"},
@@ -34,6 +46,25 @@ def built(build: str, name: str) -> Path:
 def functions(build: str) -> set[tuple[str, str]]:
     """The source file and the name of each function that a build has in assembly."""
     return set(re.findall(r"/obj/(\S+)\.o:\w+ T (\w+)", built(build, "kernels.txt").read_text()))
+
+
+def machine_code(folder: Path, source: str) -> list[bytes]:
+    """What the build in this folder has assembled from a source file."""
+    with (folder / f"obj/{source}.o").open("rb") as file:
+        sections = ELFFile(file).iter_sections("SHT_PROGBITS")
+        return [each.data() for each in sections if each["sh_flags"] & SH_FLAGS.SHF_ALLOC]
+
+
+@functools.cache
+def to_prove(build: str) -> set[str]:
+    """Its kernels; or, in a build for one degree, those whose code the degree changes."""
+    general = build.removesuffix(f"-{BUILDS[build]['DEGREE']}")
+    ours, theirs = (built(each, "kernels.txt").parent for each in (build, general))
+    return {
+        name
+        for source, name in functions(build)
+        if build == general or machine_code(ours, source) != machine_code(theirs, source)
+    }
 
 
 def link(
@@ -57,6 +88,7 @@ class Subject:
     kernel: str
     code: Image
     portable: Image | None = None
+    logns: tuple[int, ...] = LOGNS["all"]
 
     def twins(
         self, arrays: Sequence[Array], decide: Decide = no_forks
@@ -100,4 +132,5 @@ class Proof:
         # A build may lack a helper kernel; a check that cannot do without one then fails.
         in_build = {name for _, name in functions(build)}
         needs = [name for name in self.needs if name in in_build or not name.endswith("_asm")]
-        return Subject(self.kernel, link(build, [self.kernel, *needs]), portable)
+        code = link(build, [self.kernel, *needs])
+        return Subject(self.kernel, code, portable, LOGNS[str(BUILDS[build]["DEGREE"])])

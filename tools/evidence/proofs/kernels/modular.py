@@ -17,7 +17,6 @@ from evidence.proofs.terms import Term, Unproved
 Q, P = 12289, 40961
 PRIMES = {"falcon_mod_q": Q, "falcon_mod_p": P, "falcon_mod_q_blocks": Q}
 WHOLE, BLOCKS = ("falcon_mod_q", "falcon_mod_p"), ("falcon_mod_q_blocks",)
-LOGNS = (9, 10)
 ROOTS_OFFSET = 8  # in `modulus`
 ANY = 2**15
 
@@ -33,7 +32,7 @@ def _nearly_reduced(prime: int) -> int:
 def _cases(subject: Subject) -> Iterator[tuple[int, int, int, int]]:
     """The address of a modulus, its prime, logn, and the size of a block."""
     is_blocks = "block" in subject.kernel
-    for name, logn in itertools.product(BLOCKS if is_blocks else WHOLE, LOGNS):
+    for name, logn in itertools.product(BLOCKS if is_blocks else WHOLE, subject.logns):
         yield subject.code.symbols[name][0], PRIMES[name], logn, 8 if is_blocks else 1
 
 
@@ -120,15 +119,15 @@ def _require_squares(result: Term, values: list[Term]) -> None:
         raise Unproved("the result may not be the sum of the squares")
 
 
-def norm(subject: Subject, logns: tuple[int, ...] = LOGNS) -> None:
-    for logn in logns:
+def norm(subject: Subject) -> None:
+    for logn in subject.logns:
         arrays, values = Arrays(), _residues("poly", logn, ANY)
         poly = arrays.add(values, writable=False)
         _require_squares(Machine(subject.code, arrays).call(subject.kernel, poly, logn), values)
 
 
 def distance(subject: Subject) -> None:
-    for logn in LOGNS:
+    for logn in subject.logns:
         arrays = Arrays()
         point = arrays.add(unknowns("point", 1 << logn, 16, (0, Q - 1)), writable=False)
         near = arrays.add(_residues("near", logn, Q // 2), writable=False)

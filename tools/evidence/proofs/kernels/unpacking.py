@@ -11,7 +11,6 @@ from evidence.proofs.terms import Term, below, concat, const, equals, extract, v
 from evidence.proofs.turns import Turn, pointer
 
 Q = 12289
-LOGNS = (9, 10)
 MOST_IN_A_TURN = 8  # samples
 BEHIND, AHEAD = 4, 3  # the bytes that a turn may read again, and the coefficients that it may judge
 
@@ -72,7 +71,7 @@ def _unpack(
 
 
 def mod_q(subject: Subject) -> None:
-    for logn in LOGNS:
+    for logn in subject.logns:
         _unpack(subject, logn, 14, terms.zext, lambda field: terms.below(field, Q))
 
 
@@ -80,7 +79,7 @@ def signed(subject: Subject) -> None:
     def is_valid(field: Term) -> Term:
         return ~terms.equals(field, 1 << (field.width - 1))
 
-    for logn in LOGNS:
+    for logn in subject.logns:
         for width in range(5, 13):
             _unpack(subject, logn, width, terms.sext, is_valid, width)
 
