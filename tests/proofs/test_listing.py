@@ -52,3 +52,12 @@ def test_a_bootloader_holds_only_kernels_of_a_proved_build(core, degree):
 def test_a_degree_that_changes_a_kernel_has_it_proved_again():
     assert "falcon_block_ntt_forward_asm" in to_prove("m4-size-512")
     assert to_prove("m4-size-512") < to_prove("m4-size")
+
+
+@pytest.mark.parametrize(("build", "proved"), [("soft", "m4"), ("fpu", "m7")])
+def test_the_arithmetic_changes_no_kernel_that_it_shares_with_fixed(build, proved):
+    shared = {source for source, _ in functions(build) & functions(proved)}
+    assert len(shared) > 10
+    for source in shared:
+        ours, theirs = (built(each, "kernels.txt").parent for each in (build, proved))
+        assert machine_code(ours, source) == machine_code(theirs, source)

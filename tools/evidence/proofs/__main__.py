@@ -4,6 +4,7 @@ import ast
 import functools
 import gc
 import hashlib
+import inspect
 import itertools
 import multiprocessing
 import os
@@ -18,7 +19,7 @@ import click
 
 from evidence.proofs import listing, parsers, terms
 from evidence.proofs.crosscheck import crosscheck
-from evidence.proofs.subject import FOLDER, PROVED_BUILDS, Proof, Subject, built, to_prove
+from evidence.proofs.subject import FOLDER, PROVED_BUILDS, Proof, Subject, to_prove
 from falconet.bench.jobs import CORES
 from falconet.errors import FalconetError
 from falconet.sources import CHECKOUT
@@ -30,7 +31,10 @@ PASSED = CHECKOUT / FOLDER / "passed"
 def _prover(module: str) -> str:
     """All that a verdict depends on besides the machine code. Comments and layout do not count."""
     engine = [each for each in Path(__file__).parent.glob("[!_]*.py") if each.stem != "listing"]
-    sources = [*sorted(engine), Path(str(sys.modules[module].__file__))]
+    own = sys.modules[module]
+    used = [each for _, each in inspect.getmembers(own, inspect.ismodule)]
+    families = [own, *(each for each in used if each.__package__ == own.__package__)]
+    sources = [*sorted(engine), *(Path(inspect.getfile(each)) for each in families)]
     texts = [ast.dump(ast.parse(each.read_text())) for each in sources]
     return repr([*texts, *map(version, ("pypcode", "bitwuzla", "unicorn"))])
 
@@ -113,8 +117,6 @@ def main(quick: bool, builds: Sequence[str], pattern: str) -> None:
     ]
     if not any(groups):
         raise FalconetError(f"no kernel or parser with a proof matches {pattern!r}")
-    for build in *builds, "portable":
-        built(build, "kernels.o")
     with ProcessPoolExecutor(CORES, multiprocessing.get_context("fork")) as pool:
         failures += itertools.chain(*pool.map(_attempt, groups))
     if failures:

@@ -34,6 +34,7 @@ BUILDS: dict[str, dict[str, object]] = {
     "soft": {"BOARD": USUAL["m4"], "ARITH": "soft"},
     "fpu": {"BOARD": USUAL["m7"], "ARITH": "fpu"},
     "portable": {"BOARD": USUAL["m4"], "ARITH": "fixed", "ASM": 0, "FLOAT_ABI": "soft"},
+    "portable-soft": {"BOARD": USUAL["m4"], "ARITH": "soft", "ASM": 0, "FLOAT_ABI": "soft"},
 }
 
 
@@ -80,7 +81,7 @@ def link(
 
 
 def portable_name(kernel: str) -> str:
-    return kernel.removesuffix("_asm") + "_portable"
+    return re.sub(r"_(asm|soft)$", "_portable", kernel)
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,8 @@ class Proof:
     quick: bool = False  # CI runs it, on the M4's build
 
     def subject(self, build: str) -> Subject:
-        portable = link("portable", [portable_name(self.kernel)]) if self.against_portable else None
+        in_c = "portable-soft" if self.kernel.endswith("_soft") else "portable"
+        portable = link(in_c, [portable_name(self.kernel)]) if self.against_portable else None
         # A build may lack a helper kernel; a check that cannot do without one then fails.
         in_build = {name for _, name in functions(build)}
         needs = [name for name in self.needs if name in in_build or not name.endswith("_asm")]
