@@ -170,6 +170,9 @@ class Normaliser(Atoms):
         if term.op == "extract":
             return self.floor(self.form(parts[0]), term.data)
         if term.op == "sext":
+            low, high = self.interval(self.form(parts[0]))
+            if max(~low, high) <= ones(parts[0].term.width - 1):
+                return self.form(parts[0])
             return plus(self.unsigned(parts[0]), self.sign(parts[0]), -(1 << parts[0].term.width))
         total: Form = {}
         place = 0
