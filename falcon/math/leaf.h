@@ -49,7 +49,8 @@ typedef struct {
 /*
  * At degree 2, a polynomial's one value is its two coefficients: here, their corrections. The
  * target's two are `half_degree` apart, and are q t, reduced modulo q. They become z - t modulo p,
- * and each correction becomes the residual: the centre less the sample z.
+ * and each correction becomes the residual: the centre less the sample z. `half_degree` is a power
+ * of two, up to 512, and the gaussian's width is within sampler.h's range.
  */
 typedef void sample_leaf_kernel(leaf_sampler *s, narrow_complex *value, residue *coefficient);
 sample_leaf_kernel falcon_sample_leaf_portable, falcon_sample_leaf_asm;

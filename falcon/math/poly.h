@@ -4,6 +4,7 @@
  * A polynomial is its m/2 values at the roots zeta_j of roots.h, in the order of j; a self-adjoint
  * one's values are real. Entries j and j + m/4 are the values at zeta_j and -zeta_j, whose common
  * square is root j of degree m/2. So every kernel works in place, between an array's two halves.
+ * Arrays have the alignment of their type, and do not overlap, unless a kernel says otherwise.
  */
 #ifndef FALCON_POLY_H
 #define FALCON_POLY_H
@@ -18,7 +19,8 @@ typedef struct MAY_ALIAS {
 
 /*
  * LDL* (algorithm 8), of the 2 x 2 matrix into which the self-adjoint `gram` splits. The halves of
- * gram become D's two entries. L's one entry, at root j, is weights[j] zeta_j.
+ * gram become D's two entries. L's one entry, at root j, is weights[j] zeta_j. Every entry of
+ * gram must be in real_ldl's range, from 16 to below 2^30.
  */
 typedef void poly_ldl_kernel(real *gram, weight *weights, unsigned logm);
 
@@ -50,12 +52,16 @@ typedef void poly_correct_kernel(narrow_complex *t, const weight *weights, unsig
 typedef void poly_multiply_kernel(complex *product, const narrow_complex *t, const void *factor,
                                   unsigned logm);
 
-/* Multiplies each of `count` values by its own real factor. The factors may have any alignment. */
+/*
+ * Multiplies each of `count` values by its own real factor. The factors may have any alignment.
+ * `count` is a power of two, up to 512.
+ */
 typedef void poly_scale_kernel(complex *t, const void *factors, size_t count);
 
 /*
  * A step of falcon_fft_self_adjoint, from 2 count values to 4 count. It adds the real part of zeta
  * e at zeta and -zeta, and that of i zeta e at i zeta and -i zeta. e may begin at value 3 count.
+ * `count` is a power of two, up to 128.
  */
 typedef void poly_add_odd_kernel(real *values, const complex *e, size_t count);
 

@@ -31,6 +31,7 @@ typedef struct MAY_ALIAS {
 uint64_t falcon_fixed_ldl(real *x, real *y);
 #define real_ldl falcon_fixed_ldl
 
+/* For x >= 1. `count` is a power of two, up to 512. The inverses may replace x. */
 typedef void headroom_over_kernel(real *inverses, const real *x, size_t count);
 headroom_over_kernel falcon_fixed_headroom_over_portable, falcon_fixed_headroom_over_asm;
 

@@ -38,6 +38,10 @@ static inline size_t node_above(size_t leaf, unsigned logm)
 /*
  * poly_ldl on a node of degree 2^logm, 4 or more, and on its descendants: the first children if
  * `mirrored`, and otherwise the second. Those of degree m leave their weights at m/4.
+ *
+ * The entries must be in poly_ldl's range at every level. A level's results are means of its
+ * entries, so they stay between the least and the greatest, but for rounding. That leaves room for
+ * any key that passes gram.h's checks: its entries are from 17.5 to 2^23.1.
  */
 typedef void tree_ldl_kernel(real *gram, weight *weights, unsigned logm, bool mirrored);
 
@@ -47,7 +51,8 @@ typedef void tree_descend_kernel(narrow_complex *end, unsigned logm);
 /*
  * From a sampled leaf to the next: up through the nodes that it completes, across to the first
  * child of the next node, and down to that child's last leaf. Returns the child's logm. From leaf 0
- * it goes up to the root, and stops.
+ * it goes up to the root, and stops; the degree may then be 2. It uses only the values of the
+ * highest node that it reaches, and the path up to that node.
  */
 typedef unsigned tree_advance_kernel(const tree_walk *walk, size_t leaf);
 

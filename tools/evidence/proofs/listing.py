@@ -4,12 +4,22 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from evidence.proofs.kernels import binary64, fixed, hashing, integers, modular, unpacking
+from evidence.proofs.kernels import (
+    binary64,
+    fixed,
+    hashing,
+    integers,
+    keygen,
+    leaf,
+    modular,
+    tree,
+    unpacking,
+)
 from evidence.proofs.subject import BUILDS, functions
 from falconet.sources import CHECKOUT
 
 PAGE = CHECKOUT / "docs/internals/proofs.md"
-FAMILIES = modular, unpacking, hashing, integers, fixed, binary64
+FAMILIES = modular, unpacking, hashing, integers, fixed, tree, leaf, binary64, keygen
 PROOFS = [proof for family in FAMILIES for proof in family.PROOFS]
 TESTED = "only tested"
 Kernel = tuple[str, str]  # ARITH, and the name. What `fixed` has too counts as its own.
