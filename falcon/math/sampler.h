@@ -45,7 +45,10 @@ static inline void gaussian_set_width(gaussian *g, uint64_t inverse_width, uint6
 void falcon_copy_sampler_constants(random_stream *stream);
 bool falcon_sampler_constants_are_intact(const random_stream *stream);
 
-/* Returns a sample, from SAMPLER_LEAST to SAMPLER_MOST, or SAMPLER_FAILED. */
+/*
+ * Returns a sample, from SAMPLER_LEAST to SAMPLER_MOST, or SAMPLER_FAILED. The stream is open, and
+ * may be at any position. Its lag is at most ITERATION_MAX_LAG + 1.
+ */
 typedef int32_t sampler_draw_kernel(random_stream *stream, const gaussian *g);
 sampler_draw_kernel falcon_sampler_draw_portable, falcon_sampler_draw_asm, falcon_sampler_draw_neon;
 #define sampler_draw FALCON_NEON_OR(FALCON_KERNEL, sampler_draw)

@@ -1,0 +1,240 @@
+"""SamplerZ against the compiled portable C, by induction over the iterations of both at once."""
+
+import contextlib
+import dataclasses
+import functools
+import itertools
+from collections.abc import Mapping, Sequence
+
+from evidence.proofs import normal, terms
+from evidence.proofs.equality import Path, align, paths, require_equal
+from evidence.proofs.lifter import FLAGS, REGISTERS, Step
+from evidence.proofs.machine import KEPT, NEEDS_ALIGNMENT, RETURN, STACK_TOP, Arrays, Image, Machine
+from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.terms import Term, Unproved, below, const, extract, multiply, shift, zext
+
+BUFFER_SIZE, POSITION_OFFSET, LAST_WINDOW, MOST_LAG, MOST_ITERATIONS = 512, 568, 495, 7, 256
+WINDOW = 20  # the bytes of the whole words that hold an iteration's window
+COPY = "falcon_copy_sampler_constants"
+ENTRY, MAKE_ROOM, COMPARE = "entry", "falcon_make_room_for_iteration", "falcon_compare_openly"
+ARGUMENTS = {MAKE_ROOM: ("r0",), COMPARE: ("r0", "r2", "r3")}
+Place = str | int  # a register, a flag, or the address of a word
+
+
+def _mul_high(a: Term, b: Term) -> Term:
+    total = const(0, 128)
+    for (i, x), (j, y) in itertools.product(*(enumerate(terms.split(z, 32)) for z in (a, b))):
+        total += shift("shl", zext(multiply("umul", x, y), 128), 32 * (i + j))
+    return extract(total, 64, 64)
+
+
+def _with_shifts(root: Term) -> Term:
+    """The code shifts by multiplying with 2^k - 1. A solver does far better with shifts."""
+    new: dict[Term, Term] = {}
+    for term in terms.ordered([root]):
+        args = [new[arg] for arg in term.args]
+        new[term] = terms.rebuild(term, args) if args else term
+        for x, factor in (args, args[::-1]) if term.op == "umul" else ():
+            if factor.op == "lshr" and factor.args[0] is const(-1):
+                k = const(32) - terms.node("clz", 32, factor)
+                new[term] = shift("shl", zext(x, 64), k) - zext(x, 64)
+    return new[root]
+
+
+class _Stream:
+    """Any stream, and the values that the algorithm finds in an iteration on it.
+
+    Those are only landmarks: a wrong one can make the proof fail, but not pass.
+    """
+
+    def __init__(self, when: str, portable: Image, gaussian: Sequence[Term]) -> None:
+        last = LAST_WINDOW if when == MAKE_ROOM else 0xFFFF
+        self.position = terms.variable(f"position after {when}", 16, (0, last))
+        self.lag = terms.variable(f"lag after {when}", 8, (0, MOST_LAG))
+        self.window = terms.variable(f"window after {when}", 8 * WINDOW)
+        self.centre, inverse_width, damping = gaussian
+        self.cuts: list[tuple[str, Term, Term]] = []
+        self.shorten = functools.cache(self._shorten)
+        address = portable.symbols["falcon_sampler_constants"][0]
+
+        def take(size: int = 8) -> Term:
+            nonlocal address
+            address += size
+            return const(portable.integer(address - size, size), 8 * size)
+
+        def cut(name: str, value: Term, limits: tuple[int, int] | None = None) -> Term:
+            unknown = terms.variable(f"{name} after {when}", value.width, limits)
+            self.cuts.append((name, value, unknown))
+            return unknown
+
+        skipped = extract(self.position & 3, 0, 8) + self.lag
+        window = shift("lshr", self.window, shift("shl", skipped, 3))
+        number, tails = zext(extract(window, 0, 72), 96), [12] * 5 + [8] * 8 + [4] * 5
+        z0 = sum((zext(below(number, zext(take(size), 96)), 32) for size in tails), const(0))
+        self.random = [*terms.split(window, 32)[:3], z0]
+
+        offset = terms.ite(extract(window, 72, 1), ~self.centre, self.centre)
+        distance = cut("distance", terms.concat(extract(offset, 5, 59), extract(z0, 0, 5)))
+        deviations = cut("deviations", _mul_high(distance, inverse_width))
+        square = cut("z0^2", multiply("mul", z0, z0), (0, len(tails) ** 2))
+        x = cut("x", _mul_high(deviations, deviations) + multiply("mul", zext(square, 64), take()))
+        halvings = shift("lshr", cut("x / ln 2", multiply("umul", extract(x, 32, 32), take(4))), 54)
+        t = cut("t", shift("shl", x, 9) + multiply("mul", halvings, take()))
+        y = take()
+        for step in range(1, 13):
+            y = cut(f"Horner's step {step}", take() - _mul_high(t, y))
+        y = cut("damped exponential", _mul_high(damping, y))
+        cut("threshold", shift("lshr", y + y - 1, halvings))
+
+    def _shorten(self, term: Term) -> Term:
+        """Puts a variable in place of each landmark. What then holds, holds of the term itself."""
+        (term,) = align([_with_shifts(term)], self.random)
+        for name, value, unknown in self.cuts if self.centre in terms.variables([term]) else ():
+            # Adding zero keeps a word whole where the code takes a part of it.
+            words = [terms.node("add", 32, word, const(0)) for word in terms.split(value, 32)]
+            names = {value: unknown, **dict(zip(words, terms.split(unknown, 32), strict=True))}
+            (term,) = terms.substitute(align([term], words), names)
+            if unknown not in terms.variables([term]):
+                raise Unproved(f"it may go wrong at or just before this value: {name}")
+        return term
+
+
+class _Iteration(Machine):
+    """The first array is the stream from its position on. The buffer shows through a window."""
+
+    def __init__(
+        self, image: Image, arrays: Arrays, streams: Mapping[str, _Stream], path: Path
+    ) -> None:
+        super().__init__(image, arrays, lambda condition: path.decide(self.shorten(condition)))
+        self.path, self.fields, self.stream = path, arrays[0], streams[ENTRY]
+        self.drawn_from: _Stream | None = None
+        self.calls: dict[str, list[Term]] = {}
+        for name in ARGUMENTS:
+            self.stand_in(name, functools.partial(self._called, name, streams[name]))
+
+    def shorten(self, term: Term) -> Term:
+        return self.drawn_from.shorten(term) if self.drawn_from else term
+
+    def _called(self, name: str, stream: _Stream) -> None:
+        if name in self.calls or self.register("sp").data % 8:
+            raise Unproved(f"it calls {name} twice in an iteration, or with the stack unaligned")
+        self.calls[name] = [*map(self.register, ARGUMENTS[name]), *self.read(self.fields)]
+        for each in {*REGISTERS, *FLAGS} - {*KEPT}:
+            self.state[each] = terms.junk(1 if each in FLAGS else 32)
+        if name == COMPARE:
+            self.state["r0"] = zext(terms.variable("verdict", 1), 32)
+        self.stream = stream
+        self.memory.store(self.fields.address, terms.concat(stream.position, stream.lag))
+
+    def load(self, step: Step, address: Term, size: int, stack: int) -> Term:
+        if address.op == "const":
+            return super().load(step, address, size, stack)
+        start = zext(self.stream.position, 32) & ~3
+        place = address - (self.fields.address - POSITION_OFFSET) - start
+        allowed = below(place, WINDOW - size + 1) & below(start, BUFFER_SIZE - WINDOW + 1)
+        if step.text.startswith(NEEDS_ALIGNMENT):
+            allowed &= terms.equals(address & 3, 0)
+        if not self.path.implies(allowed):
+            raise Unproved(f"`{step.text}` may be unaligned, or leave the window or the buffer")
+        self.drawn_from = self.stream
+        return extract(shift("lshr", self.stream.window, shift("shl", place & 31, 3)), 0, 8 * size)
+
+
+class _Invariant:
+    """One version's state at its first branch on the data, after `done` iterations.
+
+    It starts as the first such state, in terms of the stream. Where an iteration refutes it, a
+    constant becomes a counter, and anything else becomes unknown.
+    """
+
+    def __init__(self, image: Image, name: str, arrays: Arrays, done: Term) -> None:
+        self.image, self.done, self.fields = image, done, arrays[0]
+        scout, machine = Machine(image, arrays), Machine(image, arrays)
+        for each in scout, machine:
+            each.enter(name, self.fields.address - POSITION_OFFSET, arrays[1])
+        with contextlib.suppress(Unproved):  # any error but that branch will come again
+            scout.run()
+        machine.run([scout.address])
+        self.head, self.kept, self.state = machine.address, machine.kept, self._state(machine)
+        self.unknown: set[Place] = set()
+
+    def _state(self, machine: Machine) -> dict[Place, Term]:
+        words = [*range(machine.register("sp").data, STACK_TOP, 4)]
+        words += range(self.fields.address, self.fields.address + self.fields.size, 4)
+        state: dict[Place, Term] = {name: machine.register(name) for name in REGISTERS + FLAGS}
+        return state | {address: machine.memory.load(address, 4) for address in words}
+
+    def iterate(self, machine: _Iteration) -> None:
+        machine.address, machine.kept = self.head, self.kept
+        for place, known in self.state.items():
+            value = terms.junk(known.width) if place in self.unknown else known
+            if isinstance(place, str):
+                machine.state[place] = value
+            else:
+                machine.memory.store(place, value)
+        machine.run([self.head])
+        if machine.address == self.head and not machine.drawn_from:  # it has only made room
+            machine.run([self.head])
+
+    def holds(self, machine: Machine, changes: Mapping[Term, Term]) -> bool:
+        """If it does not, it is weakened."""
+        state = self._state(machine)
+        if state.keys() != self.state.keys():
+            raise Unproved("the stack grows or shrinks in the loop")
+        places = [place for place in state if place not in self.unknown]
+        due = terms.substitute([self.state[place] for place in places], changes)
+        pairs = {place: (state[place], value) for place, value in zip(places, due, strict=True)}
+        wrong = normal.differing([(a, b) for a, b in pairs.values() if a is not b])
+        for place, (found, value) in pairs.items():
+            if (found, value) in wrong and found.op == value.op == "const" and found.width == 32:
+                self.state[place] += multiply("mul", self.done, found - value)
+            elif (found, value) in wrong:
+                self.unknown.add(place)
+        return not wrong
+
+
+def draw(subject: Subject) -> None:
+    assert subject.portable
+    gaussian = [terms.variable(name, 64) for name in ("centre", "inverse width", "damping")]
+    streams = {when: _Stream(when, subject.portable, gaussian) for when in (ENTRY, *ARGUMENTS)}
+    stream, done = streams[ENTRY], terms.variable("done", 32, (0, MOST_ITERATIONS - 1))
+    arrays, size = Arrays(), subject.code.symbols["falcon_sampler_operands"][1]
+    first = terms.concat(stream.position, stream.lag, terms.junk(8))
+    fields = arrays.add([first, terms.junk(8 * size)], align=POSITION_OFFSET + 4)
+    copier = Machine(subject.code, arrays)
+    copier.call(COPY, fields.address - POSITION_OFFSET)
+    arrays[0] = dataclasses.replace(fields, values=[first, *copier.read(fields)[1:]])
+    arrays.add(gaussian, writable=False, align=8)
+    invariants = [_Invariant(m.image, name, arrays, done) for m, name in subject.twins(arrays)]
+
+    def keeps_invariants(path: Path) -> bool:
+        """If an iteration on this path does, it must also do the same in both versions."""
+        events, values = [], []
+        for invariant in invariants:
+            machine = _Iteration(invariant.image, arrays, streams, path)
+            invariant.iterate(machine)
+            seen = [*itertools.chain(*machine.calls.values()), *machine.read(fields)]
+            if machine.address == RETURN:
+                seen.append(machine.register("r0"))
+            else:
+                word = machine.read(fields)[0]
+                position, lag = extract(word, 0, 16), extract(word, 16, 8)
+                changes = {done: done + 1, stream.position: position, stream.lag: lag}
+                if not invariant.holds(machine, changes):
+                    return False
+                limits = below(machine.shorten(lag), MOST_LAG + 1), below(done + 1, MOST_ITERATIONS)
+                if not all(map(path.implies, limits)):
+                    raise Unproved("the lag or the count of iterations may pass its limit")
+            events.append([*machine.calls, machine.address == RETURN])
+            values.append([machine.shorten(each) for each in seen])
+        if events[0] != events[1]:
+            raise Unproved("the two versions may differ in their calls, or in when they return")
+        for pair in zip(*values, strict=True):
+            require_equal([pair], path.conditions)
+        return True
+
+    while not all(map(keeps_invariants, paths())):
+        pass
+
+
+PROOFS = (Proof("falcon_sampler_draw_asm", draw, against_portable=True, needs=(COPY,)),)
