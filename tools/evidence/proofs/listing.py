@@ -12,6 +12,7 @@ from evidence.proofs.kernels import (
     keygen,
     leaf,
     modular,
+    poly_soft,
     sampler,
     tree,
     unpacking,
@@ -20,7 +21,19 @@ from evidence.proofs.subject import BUILDS, functions
 from falconet.sources import CHECKOUT
 
 PAGE = CHECKOUT / "docs/internals/proofs.md"
-FAMILIES = modular, unpacking, hashing, integers, fixed, tree, sampler, leaf, binary64, keygen
+FAMILIES = (
+    modular,
+    unpacking,
+    hashing,
+    integers,
+    fixed,
+    tree,
+    sampler,
+    leaf,
+    binary64,
+    poly_soft,
+    keygen,
+)
 PROOFS = [proof for family in FAMILIES for proof in family.PROOFS]
 TESTED = "only tested"
 Kernel = tuple[str, str]  # ARITH, and the name. What `fixed` has too counts as its own.

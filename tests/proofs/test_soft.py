@@ -1,0 +1,73 @@
+"""The proofs of soft binary64 refuse faults in its machine code."""
+
+import dataclasses
+
+import pytest
+
+pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
+
+from evidence.harness.planted import instructions, patched
+from evidence.proofs.equality import Refuted
+from evidence.proofs.kernels import poly_soft
+from evidence.proofs.machine import Image
+from evidence.proofs.terms import Unproved
+from proofs.test_rare_faults import PROOFS, assert_real_but_rare
+
+pytestmark = pytest.mark.slow
+LOAD_OPERANDS = "ldm r4, {r0-r3}"
+
+
+def planted(kernel, routine, change):
+    sound = PROOFS[kernel].subject("m4")
+    return sound, dataclasses.replace(sound, code=Image(patched(sound.code.path, routine, change)))
+
+
+def encoded(*numbers):
+    return b"".join(number.to_bytes(8, "little") for number in numbers)
+
+
+def test_a_sum_beside_a_difference_may_not_lose_the_carry_of_its_rounding():
+    kernel = "falcon_soft_add_sub_asm"
+    change = instructions(r"adc (.*, lsl #20)", r"add \1")
+    sound, faulty = planted(kernel, "falcon_bare_add_sub", change)
+    with pytest.raises(Refuted):
+        PROOFS[kernel].check(faulty)
+    setup = f"movw r0, #0x800; movt r0, #0x2000; mov sp, r0; str r4, [sp]; {LOAD_OPERANDS}"
+    assert_real_but_rare(sound, faulty, setup, encoded(0x3FF00000FFFFFFFF, 0x3CA8 << 48, 0))
+
+
+@pytest.mark.parametrize(
+    ("routine", "change", "complaint"),
+    [
+        ("falcon_bare_mul_add", instructions(r"it mi", "it pl"), "wrong for"),
+        ("falcon_bare_mul", instructions(r"(adcs|sbcs) r3, (.*)", r"\1 r7, \2"), "not keep r7"),
+    ],
+)
+def test_a_bare_routine_is_held_to_its_contract(routine, change, complaint):
+    _, faulty = planted(routine, routine, change)
+    with pytest.raises(Unproved, match=complaint):
+        PROOFS[routine].check(faulty)
+
+
+def test_a_split_may_not_lower_the_exponent_of_zero():
+    kernel = "falcon_poly_split_soft"
+    sound, faulty = planted(kernel, kernel, instructions("it ne"))
+    with pytest.raises(Refuted):
+        poly_soft.transform(faulty, (2,))
+    assert_real_but_rare(sound, faulty, "mov r0, r4; movs r1, #2", bytes(40))
+
+
+@pytest.mark.parametrize(
+    ("routine", "change"),
+    [
+        ("falcon_bare_turn", instructions(r"eor (\w+, \w+), #0x80000000")),
+        ("falcon_bare_turn", instructions(r"ldr r8, \[sp, #8\]")),
+        ("falcon_poly_fft_soft", instructions(r"bhs .*")),
+    ],
+    ids=["a lost sign", "a register that a call changes", "the wrong quadrant"],
+)
+def test_a_merge_must_do_the_operations_of_its_c(routine, change):
+    sound, faulty = planted("falcon_poly_merge_soft", routine, change)
+    poly_soft.transform(sound, (4,))
+    with pytest.raises(Unproved):
+        poly_soft.transform(faulty, (4,))
