@@ -6,10 +6,11 @@ import functools
 import itertools
 from collections.abc import Mapping, Sequence
 
-from evidence.proofs import normal, terms
+from evidence.proofs import terms
 from evidence.proofs.equality import Path, align, paths, require_equal
+from evidence.proofs.invariant import Invariant
 from evidence.proofs.lifter import FLAGS, REGISTERS, Step
-from evidence.proofs.machine import KEPT, NEEDS_ALIGNMENT, RETURN, STACK_TOP, Arrays, Image, Machine
+from evidence.proofs.machine import KEPT, NEEDS_ALIGNMENT, RETURN, Arrays, Image, Machine
 from evidence.proofs.subject import Proof, Subject
 from evidence.proofs.terms import Term, Unproved, below, const, extract, multiply, shift, zext
 
@@ -18,7 +19,6 @@ WINDOW = 20  # the bytes of the whole words that hold an iteration's window
 COPY = "falcon_copy_sampler_constants"
 ENTRY, MAKE_ROOM, COMPARE = "entry", "falcon_make_room_for_iteration", "falcon_compare_openly"
 ARGUMENTS = {MAKE_ROOM: ("r0",), COMPARE: ("r0", "r2", "r3")}
-Place = str | int  # a register, a flag, or the address of a word
 
 
 def _mul_high(a: Term, b: Term) -> Term:
@@ -140,57 +140,15 @@ class _Iteration(Machine):
         return extract(shift("lshr", self.stream.window, shift("shl", place & 31, 3)), 0, 8 * size)
 
 
-class _Invariant:
-    """One version's state at its first branch on the data, after `done` iterations.
-
-    It starts as the first such state, in terms of the stream. Where an iteration refutes it, a
-    constant becomes a counter, and anything else becomes unknown.
-    """
-
-    def __init__(self, image: Image, name: str, arrays: Arrays, done: Term) -> None:
-        self.image, self.done, self.fields = image, done, arrays[0]
-        scout, machine = Machine(image, arrays), Machine(image, arrays)
-        for each in scout, machine:
-            each.enter(name, self.fields.address - POSITION_OFFSET, arrays[1])
-        with contextlib.suppress(Unproved):  # any error but that branch will come again
-            scout.run()
-        machine.run([scout.address])
-        self.head, self.kept, self.state = machine.address, machine.kept, self._state(machine)
-        self.unknown: set[Place] = set()
-
-    def _state(self, machine: Machine) -> dict[Place, Term]:
-        words = [*range(machine.register("sp").data, STACK_TOP, 4)]
-        words += range(self.fields.address, self.fields.address + self.fields.size, 4)
-        state: dict[Place, Term] = {name: machine.register(name) for name in REGISTERS + FLAGS}
-        return state | {address: machine.memory.load(address, 4) for address in words}
-
-    def iterate(self, machine: _Iteration) -> None:
-        machine.address, machine.kept = self.head, self.kept
-        for place, known in self.state.items():
-            value = terms.junk(known.width) if place in self.unknown else known
-            if isinstance(place, str):
-                machine.state[place] = value
-            else:
-                machine.memory.store(place, value)
-        machine.run([self.head])
-        if machine.address == self.head and not machine.drawn_from:  # it has only made room
-            machine.run([self.head])
-
-    def holds(self, machine: Machine, changes: Mapping[Term, Term]) -> bool:
-        """If it does not, it is weakened."""
-        state = self._state(machine)
-        if state.keys() != self.state.keys():
-            raise Unproved("the stack grows or shrinks in the loop")
-        places = [place for place in state if place not in self.unknown]
-        due = terms.substitute([self.state[place] for place in places], changes)
-        pairs = {place: (state[place], value) for place, value in zip(places, due, strict=True)}
-        wrong = normal.differing([(a, b) for a, b in pairs.values() if a is not b])
-        for place, (found, value) in pairs.items():
-            if (found, value) in wrong and found.op == value.op == "const" and found.width == 32:
-                self.state[place] += multiply("mul", self.done, found - value)
-            elif (found, value) in wrong:
-                self.unknown.add(place)
-        return not wrong
+def _at_first_branch(image: Image, name: str, arrays: Arrays) -> Machine:
+    """The first branch on the data serves as the head of the loop."""
+    scout, machine = Machine(image, arrays), Machine(image, arrays)
+    for each in scout, machine:
+        each.enter(name, arrays[0].address - POSITION_OFFSET, arrays[1])
+    with contextlib.suppress(Unproved):  # any error but that branch will come again
+        scout.run()
+    machine.run([scout.address])
+    return machine
 
 
 def draw(subject: Subject) -> None:
@@ -205,22 +163,28 @@ def draw(subject: Subject) -> None:
     copier.call(COPY, fields.address - POSITION_OFFSET)
     arrays[0] = dataclasses.replace(fields, values=[first, *copier.read(fields)[1:]])
     arrays.add(gaussian, writable=False, align=8)
-    invariants = [_Invariant(m.image, name, arrays, done) for m, name in subject.twins(arrays)]
+    start = {done: const(0), stream.position: stream.position, stream.lag: stream.lag}
+    invariants = {
+        twin.image: Invariant(_at_first_branch(twin.image, name, arrays), start, [*start.values()])
+        for twin, name in subject.twins(arrays)
+    }
 
     def keeps_invariants(path: Path) -> bool:
         """If an iteration on this path does, it must also do the same in both versions."""
         events, values = [], []
-        for invariant in invariants:
-            machine = _Iteration(invariant.image, arrays, streams, path)
-            invariant.iterate(machine)
+        for image, invariant in invariants.items():
+            machine = _Iteration(image, arrays, streams, path)
+            invariant.restore(machine)
+            machine.run([invariant.head])
+            if machine.address == invariant.head and not machine.drawn_from:  # it only made room
+                machine.run([invariant.head])
             seen = [*itertools.chain(*machine.calls.values()), *machine.read(fields)]
             if machine.address == RETURN:
                 seen.append(machine.register("r0"))
             else:
                 word = machine.read(fields)[0]
                 position, lag = extract(word, 0, 16), extract(word, 16, 8)
-                changes = {done: done + 1, stream.position: position, stream.lag: lag}
-                if not invariant.holds(machine, changes):
+                if not invariant.holds(machine, [done + 1, position, lag], invariant.assumptions()):
                     return False
                 limits = below(machine.shorten(lag), MOST_LAG + 1), below(done + 1, MOST_ITERATIONS)
                 if not all(map(path.implies, limits)):
