@@ -1,4 +1,5 @@
 /* Makes MCUboot demand a Falcon signature besides its own: docs/guides/mcuboot.md. */
+#include "revocations.h"
 #include "slot.h"
 
 #include <bootutil/bootutil_log.h>
@@ -16,13 +17,33 @@
 #define TLV_HEAD 4u
 #define TLV_REVOKED 0xFAC1u
 
-enum { PRIMARY_SLOT };
+/* A second record makes up for one that a power cut left readable, but too weak to last. */
+#define COPIES 2
 
 /* Of an image. Bit i of each stands for trusted key i. */
 struct claims {
     uint32_t signer, revoked;
+    bool revokes_a_stranger;
 };
 _Static_assert(FALCON_KEY_COUNT <= 32, "Falconet: MCUboot can trust at most 32 Falcon keys");
+
+/* A spare key is for the day of a theft, which is too late to learn that nothing can be revoked. */
+#if FALCON_KEY_COUNT > 1 && !defined(FALCONET_NO_REVOCATION)
+#if defined(MCUBOOT_DIRECT_XIP)
+#error                                                                                             \
+    "Falconet: direct XIP cannot revoke a key. Trust one key, or set [CONFIG_]FALCONET_NO_REVOCATION"
+#elif !defined(FALCONET_REVOCATION_AREA)
+#error                                                                                             \
+    "Falconet: to revoke one of several keys, MCUboot needs a revocation_partition (Zephyr) or FALCONET_REVOCATION_AREA. Or set [CONFIG_]FALCONET_NO_REVOCATION"
+#endif
+#endif
+
+#ifdef CONFIG_MAIN_STACK_SIZE
+/* The last term is for the frames of MCUboot and of this file. */
+_Static_assert(CONFIG_MAIN_STACK_SIZE >= FALCON_TMPSIZE_VERIFY(BOOT_LOGN) + BOOT_SIGNATURE_SIZE +
+                                             FALCON_STACK_VERIFY + 1024,
+               "Falconet: MCUboot's CONFIG_MAIN_STACK_SIZE is too small to verify Falcon");
+#endif
 
 BOOT_LOG_MODULE_DECLARE(mcuboot);
 
@@ -58,16 +79,17 @@ __attribute__((noinline)) static bool is_signed(struct falconet_slot *slot, uint
            boot_is_signed(key, BOOT_FORMAT_HYBRID, digest, signature);
 }
 
-/* Reads a key's hash, and adds that key to `keys` if it is trusted. */
-__attribute__((noinline)) static bool add_key(struct falconet_slot *slot, uint32_t offset,
-                                              uint32_t *keys)
+/* Reads a key's hash. Sets that key's bit, or none if it is not trusted. */
+__attribute__((noinline)) static bool read_key(struct falconet_slot *slot, uint32_t offset,
+                                               uint32_t *bit)
 {
     uint8_t named[BOOT_HASH_SIZE];
     if (!falconet_slot_read(slot, offset, named, sizeof named))
         return false;
+    *bit = 0;
     for (size_t key = 0; key < FALCON_KEY_COUNT; key++)
         if (memcmp(named, falcon_pub_key_hashes[key], sizeof named) == 0)
-            *keys |= 1u << key;
+            *bit = 1u << key;
     return true;
 }
 
@@ -88,11 +110,15 @@ static bool read_claims(struct falconet_slot *slot, struct claims *claims)
         const uint32_t value = at + TLV_HEAD;
         at = value + tlv.it_len;
         if (tlv.it_type == TLV_REVOKED && at < signer)
-            for (uint32_t named = value; named < at; named += BOOT_HASH_SIZE)
-                if (!add_key(slot, named, &claims->revoked))
+            for (uint32_t named = value; named < at; named += BOOT_HASH_SIZE) {
+                uint32_t bit;
+                if (!read_key(slot, named, &bit))
                     return false;
+                claims->revoked |= bit;
+                claims->revokes_a_stranger |= bit == 0;
+            }
     }
-    return add_key(slot, signer, &claims->signer);
+    return read_key(slot, signer, &claims->signer);
 }
 
 static bool is_authentic(struct falconet_slot *slot, const struct claims *claims)
@@ -106,37 +132,7 @@ static bool is_authentic(struct falconet_slot *slot, const struct claims *claims
     return false;
 }
 
-#ifdef MCUBOOT_DIRECT_XIP
-/* Nothing says which slot was written first, so a thief's revocation would weigh as much as ours.
- */
-static bool heeds_revocations(int image, int number, const struct claims *claims)
-{
-    (void)image, (void)number;
-    return claims->revoked == 0;
-}
-#else
-/*
- * The hook has no storage, so the installed images hold the revocations. An upgrade must repeat
- * those of the image that it replaces. A damaged image has no say, or it could never be replaced.
- */
-__attribute__((noinline)) static bool heeds_revocations(int image, int number,
-                                                        const struct claims *claims)
-{
-    bool heeds = !(claims->signer & claims->revoked);
-    for (int other = 0; heeds && number != PRIMARY_SLOT && other < MCUBOOT_IMAGE_NUMBER; other++) {
-        const uint32_t dropped = other == image ? ~claims->revoked : 0;
-        struct falconet_slot slot;
-        struct claims installed = {0};
-        heeds =
-            !(falconet_slot_open(&slot, other, PRIMARY_SLOT) && read_claims(&slot, &installed) &&
-              installed.revoked & (claims->signer | dropped) && is_authentic(&slot, &installed));
-        falconet_slot_close(&slot);
-    }
-    return heeds;
-}
-#endif
-
-/* This and heeds_revocations are out of line, so that their slots share the same stack. */
+/* Out of line, like those below that open a slot, so that their slots share the same stack. */
 __attribute__((noinline)) static bool check(int image, int number, struct claims *claims)
 {
     struct falconet_slot slot;
@@ -146,6 +142,81 @@ __attribute__((noinline)) static bool check(int image, int number, struct claims
     return passes;
 }
 
+#if MCUBOOT_IMAGE_NUMBER > 1 && !defined(MCUBOOT_DIRECT_XIP)
+static bool clash(const struct claims *one, const struct claims *other)
+{
+    return one->signer & other->revoked || other->signer & one->revoked;
+}
+
+/*
+ * MCUboot starts nothing unless every image passes, so none may revoke the key of another. It
+ * checks all the upgrades of a boot before it installs any, so those that have passed count too.
+ */
+__attribute__((noinline)) static bool suits_the_others(int image, int number, struct claims own)
+{
+    static struct claims upgrades[MCUBOOT_IMAGE_NUMBER];
+    bool suits = true;
+    upgrades[image] = (struct claims){0};
+    for (int other = 0; other < MCUBOOT_IMAGE_NUMBER && suits; other++) {
+        if (other == image)
+            continue;
+        struct falconet_slot slot;
+        struct claims installed = {0};
+        if (falconet_slot_open(&slot, other, PRIMARY_SLOT) && read_claims(&slot, &installed))
+            suits = !clash(&own, &installed);
+        falconet_slot_close(&slot);
+        suits = suits && !clash(&own, &upgrades[other]);
+    }
+    if (suits && number != PRIMARY_SLOT)
+        upgrades[image] = own;
+    return suits;
+}
+#else
+#define suits_the_others(image, number, own) true
+#endif
+
+/* Those of `keys` that have fewer records than `copies`. */
+static uint32_t short_of(int copies, uint32_t keys)
+{
+    for (size_t key = 0; key < FALCON_KEY_COUNT; key++)
+        if (keys >> key & 1 && falconet_revocation_count(falcon_pub_key_hashes[key]) >= copies)
+            keys &= ~(1u << key);
+    return keys;
+}
+
+/* A Falcon signature alone must not revoke, or that key's thief could shut out the others. */
+static bool store(int image, uint32_t keys)
+{
+    if (short_of(COPIES, keys) != 0 && falconet_mcuboot_accepts_primary(image))
+        for (int copies = 1; copies <= COPIES; copies++)
+            for (size_t key = 0; key < FALCON_KEY_COUNT; key++)
+                if (short_of(copies, keys & 1u << key) != 0)
+                    (void)falconet_revocation_add(falcon_pub_key_hashes[key]);
+    return short_of(1, keys) == 0;
+}
+
+/* Why the image must not run, or NULL. What an installed image revokes is then in flash. */
+static const char *objection(int image, int number, const struct claims *claims)
+{
+    if (claims->signer & claims->revoked)
+        return "the image revokes its own key";
+    const int records =
+        falconet_revocation_count(falcon_pub_key_hashes[__builtin_ctz(claims->signer)]);
+    if (records != 0)
+        return records > 0 ? "the image's key is revoked" : "the area cannot be read";
+
+    /* An upgrade cannot be taken back, so it must leave room for as many records to be spoilt. */
+    const struct claims news = {.signer = claims->signer, .revoked = short_of(1, claims->revoked)};
+    const int each = number == PRIMARY_SLOT ? 1 : 2 * COPIES;
+    if (news.revoked != 0 && falconet_revocation_room() < each * __builtin_popcount(news.revoked))
+        return "there is no room to store it";
+    if (!suits_the_others(image, number, news))
+        return "one image revokes the key of another";
+    if (number == PRIMARY_SLOT && !store(image, claims->revoked))
+        return "it was not stored";
+    return NULL;
+}
+
 /* Never FIH_SUCCESS, which would make MCUboot leave out its own check. */
 fih_ret boot_image_check_hook(int img_index, int slot)
 {
@@ -153,8 +224,13 @@ fih_ret boot_image_check_hook(int img_index, int slot)
     struct claims claims = {0};
     if (!check(img_index, slot, &claims)) {
         BOOT_LOG_ERR("No valid Falcon signature");
-    } else if (!heeds_revocations(img_index, slot, &claims)) {
-        BOOT_LOG_ERR("Refused for a revocation");
+        FIH_RET(verdict);
+    }
+    if (claims.revokes_a_stranger)
+        BOOT_LOG_WRN("The image revokes a Falcon key that is not trusted here");
+    const char *reason = objection(img_index, slot, &claims);
+    if (reason != NULL) {
+        BOOT_LOG_ERR("Refused for a revocation: %s", reason);
     } else {
         FIH_SET(verdict, FIH_BOOT_HOOK_REGULAR);
     }

@@ -17,6 +17,8 @@
 /* Before MCUboot 2.3, this needs the headers above and does not include them. */
 #include <bootutil/boot_hooks.h>
 
+enum { PRIMARY_SLOT };
+
 struct falconet_slot {
     const struct flash_area *area;
     uint32_t start;      /* of the header, in the area */
@@ -34,5 +36,8 @@ void falconet_slot_close(struct falconet_slot *slot);
 
 /* A read that starts in an encrypted payload must start at a multiple of 16. */
 bool falconet_slot_read(struct falconet_slot *slot, uint32_t offset, uint8_t *bytes, uint32_t len);
+
+/* Whether the image in a primary slot passes MCUboot's own check, with its classical signature. */
+bool falconet_mcuboot_accepts_primary(int image);
 
 #endif

@@ -4,6 +4,16 @@
 
 #include <mcuboot_config/mcuboot_config.h>
 
+#ifdef __ZEPHYR__
+#include <zephyr/storage/flash_map.h>
+#if DT_NODE_EXISTS(DT_NODELABEL(revocation_partition))
+#define FALCONET_REVOCATION_AREA FIXED_PARTITION_ID(revocation_partition)
+#endif
+#ifdef CONFIG_FALCONET_NO_REVOCATION
+#define FALCONET_NO_REVOCATION
+#endif
+#endif
+
 #ifndef MCUBOOT_IMAGE_ACCESS_HOOKS
 #error                                                                                             \
     "Falconet: MCUboot calls the check only if mcuboot_config.h defines MCUBOOT_IMAGE_ACCESS_HOOKS"

@@ -62,7 +62,7 @@ def test_zephyr_builds_it_for_mcuboot_alone(tmp_path):
     settings |= {
         "PROGRAM": tmp_path / "main.c",
         "CMAKE_C_FLAGS": " ".join([*flags, *defined(*REQUIRED)]),
-        "CMAKE_C_STANDARD_LIBRARIES": f"{PORT}/flash.c module/libfalconet.a",
+        "CMAKE_C_STANDARD_LIBRARIES": f"{PORT}/flash.c {STAND_IN}/stand_in.c module/libfalconet.a",
     }
     configure = ["cmake", "-S", ROOT / "tests/cmake/zephyr", "-B", "build", TOOL]
     configure += [f"-D{name}={value}" for name, value in settings.items()]

@@ -1,6 +1,5 @@
 """The hook, against a stand-in for MCUboot."""
 
-import ctypes
 import dataclasses
 import struct
 
@@ -8,53 +7,10 @@ import pytest
 
 from evidence.harness.build import ROOT
 from evidence.harness.made_up_images import pair, program
-from falconet.image import Contents, Version, parse, sign_image, signing
-from support.mcuboot import (
-    PORT,
-    REQUIRED,
-    SECTOR,
-    SLOT_SIZE,
-    STAND_IN,
-    classical_key,
-    compile_module,
-    defined,
-)
+from falconet.image import parse, sign_image, signing
+from support.mcuboot import PORT, REQUIRED, SECTOR, SLOT_SIZE, classical_key, defined
+from support.mcuboot_hook import CONTENTS, FAILURE, Hook
 from support.packaging import attempt
-
-FAILURE, REGULAR = -1, 1
-CONTENTS = Contents(program(600), Version(1), counter=5, header_size=0x50)
-
-
-class Hook:
-    def __init__(self, folder, degree, *flags):
-        options = [*defined(*REQUIRED, "SWAP_USING_OFFSET", "ENC_IMAGES"), *flags]
-        stand_in = [f"-I{STAND_IN}", STAND_IN / "stand_in.c", "-Werror", "-shared", "-fPIC"]
-        compile_module(folder, degree, *options, *stand_in, "-o", folder / "hook.so")
-        self.degree, self.c = degree, ctypes.CDLL(str(folder / "hook.so"))
-
-    def variable(self, name):
-        return ctypes.c_uint32.in_dll(self.c, name)
-
-    def signed(self, contents=CONTENTS, key="a"):
-        return sign_image(contents, pair(self.degree, key)[0], classical_key())
-
-    def revoking(self, *names, key="a"):
-        revoked = tuple(signing.key_hash(pair(self.degree, name)[1]) for name in names)
-        extra = ((0xA0, b"odd"),)
-        return self.signed(
-            dataclasses.replace(CONTENTS, hybrid=True, revoked=revoked, extra=extra), key
-        )
-
-    def passes(self, image, slot=0, offset=0, installed=b""):
-        flash = (ctypes.c_char * (2 * SLOT_SIZE)).in_dll(self.c, "flash")
-        flash.raw = (installed.ljust(slot * SLOT_SIZE + offset, b"\xff") + image).ljust(
-            2 * SLOT_SIZE, b"\xff"
-        )
-        self.variable("secondary_offset").value = offset
-        verdict = self.c.boot_image_check_hook(0, slot)
-        assert verdict in (FAILURE, REGULAR), "MCUboot's own check must follow"
-        assert self.variable("areas_open").value == 0
-        return verdict == REGULAR
 
 
 @pytest.fixture(scope="module", params=[512, pytest.param(1024, marks=pytest.mark.slow)])
@@ -102,30 +58,6 @@ def test_no_size_leads_outside_the_slot(hook):
                 assert not hook.passes(image[:8] + sizes + image[16:], 1, SECTOR)
 
 
-def test_an_upgrade_heeds_the_revocations_of_the_installed_image(hook):
-    installed = hook.revoking("b", "c")  # it never trusted b
-    assert hook.passes(installed) and hook.passes(installed, 1, installed=hook.signed(key="c"))
-    assert hook.passes(hook.revoking("c"), 1, installed=installed)
-    for upgrade in (hook.signed(key="c"), hook.revoking("a", key="c"), hook.signed()):
-        assert hook.passes(upgrade, 1, installed=hook.revoking("b"))
-        assert not hook.passes(upgrade, 1, installed=installed)
-    assert not hook.passes(hook.revoking("a"), 1)
-
-
-def test_only_an_authentic_image_revokes(hook):
-    damaged = bytearray(hook.revoking("c"))
-    damaged[0x100] ^= 1
-    for installed in (bytes(damaged), hook.revoking("c", key="b")):
-        assert hook.passes(hook.signed(key="c"), 1, installed=installed)
-
-
-@pytest.mark.slow
-def test_direct_xip_refuses_a_revocation_that_it_could_not_keep(tmp_path):
-    hook = Hook(tmp_path, 512, *defined("DIRECT_XIP"))
-    assert hook.passes(hook.revoking("b"))
-    assert not hook.passes(hook.revoking("c")) and not hook.passes(hook.revoking("c"), 1)
-
-
 def encrypted(hook):
     """Under the stand-in's cipher."""
     contents = dataclasses.replace(CONTENTS, hybrid=True, aes_bits=128)
@@ -146,17 +78,20 @@ def test_only_the_secondary_slot_is_decrypted(hook):
 
 
 @pytest.mark.slow
-def test_mcuboot_2_1_unwraps_the_key_under_its_older_name(tmp_path):
+def test_mcuboot_2_1_is_called_by_its_older_names_and_prototypes(tmp_path):
     hook = Hook(tmp_path, 512, "-DSTAND_IN_FOR_2_1")
     assert hook.passes(encrypted(hook)[1], 1)
+    assert hook.passes(hook.revoking("c")) and not hook.passes(hook.signed(key="c"))
 
 
-def test_any_read_that_fails_refuses_the_image(hook):
+def test_any_read_of_the_image_that_fails_refuses_it(hook):
     _, image = encrypted(hook)
     countdown = hook.variable("reads_to_failure")
-    countdown.value = 100
+    countdown.value = 1000
     assert hook.passes(image, 1)
-    for read in range(1, 100 - countdown.value):  # the last is of the installed image's header
+    reads = 1000 - countdown.value - SECTOR // 32  # the last are of the revocations
+    assert reads > 8
+    for read in range(1, reads + 1):
         countdown.value = read
         assert not hook.passes(image, 1)
 

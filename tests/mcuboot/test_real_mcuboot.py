@@ -15,7 +15,7 @@ from evidence.harness.made_up_images import pair
 from falconet.image import classical, parse
 from falconet.image.container import Signature
 from support.image import fill_workspace, get, imgtool, put, succeeds
-from support.mcuboot import PORT, SECTOR, SLOT_SIZE, compile_module
+from support.mcuboot import AREAS, PORT, REVOCATIONS, SECTOR, SLOT_SIZE, compile_module
 
 LIBRARY, FLAGS = os.environ.get("MCUBOOT_LIBRARY"), os.environ.get("MCUBOOT_CFLAGS", "")
 pytestmark = pytest.mark.skipif(not LIBRARY, reason="MCUBOOT_LIBRARY names no built MCUboot")
@@ -25,7 +25,9 @@ IN_PLACE = "DIRECT_XIP" in FLAGS
 REVERTS = not IN_PLACE and "OVERWRITE_ONLY" not in FLAGS
 AES = "--encrypt-keylen 256" if "AES_256" in FLAGS else ""
 ENCRYPTIONS = ["", f"-E encryption.pem {AES}"] if "ENC_IMAGES" in FLAGS else [""]
+TWO_IMAGES = "IMAGE_NUMBER=2" in FLAGS
 NOTHING = 0
+SPARE = "-k spare --classical-key classical.pem"
 # By the macro that chooses each.
 KINDS = {
     "RSA_LEN=3072": lambda: rsa.generate_private_key(65537, 3072),
@@ -62,7 +64,9 @@ def public(key):
 def device(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("device")
     linking = [PORT / "device.c", Path(LIBRARY).resolve(), "-o", folder / "device"]
-    compile_module(folder, request.param, "-w", *shlex.split(FLAGS), *linking)
+    compile_module(
+        folder, request.param, "-w", "-DFALCONET_NO_REVOCATION", *shlex.split(FLAGS), *linking
+    )
     return folder / "device", request.param
 
 
@@ -87,9 +91,21 @@ def signed(version, options="", keys="-k key --classical-key classical.pem"):
     return get("out")
 
 
+def area(number):
+    return get("flash")[number * SLOT_SIZE :][:SLOT_SIZE]
+
+
+def write(number, data):
+    areas = [area(n) for n in range(AREAS)]
+    areas[number] = (b"\xff" * (OFFSET if number in (1, 3) else 0) + data).ljust(SLOT_SIZE, b"\xff")
+    put("flash", b"".join(areas))
+
+
 def load(primary, secondary=b""):
-    slots = primary, b"\xff" * OFFSET + secondary, b""
-    put("flash", b"".join(slot.ljust(SLOT_SIZE, b"\xff") for slot in slots))
+    """A new device."""
+    put("flash", b"\xff" * SLOT_SIZE * AREAS)
+    for number, data in enumerate((primary, secondary, signed(1) if TWO_IMAGES else b"")):
+        write(number, data)
 
 
 def reset(device):
@@ -140,12 +156,50 @@ def test_upgrades_and_a_revert(device, encryption):
     assert [reset(device), reset(device)] == [3, 2 if REVERTS else 3]
 
 
-def test_a_revoked_key_signs_no_upgrade(device):
-    load(signed(1), signed(2, "--confirm --revoke spare"))
-    assert reset(device) == (1 if IN_PLACE else 2)
-    if not IN_PLACE:
-        stolen = signed(3, "--confirm", "-k spare --classical-key classical.pem")
-        upgrades = stolen, signed(3, "--confirm"), signed(3, "--confirm --revoke spare")
-        for upgrade, version in zip(upgrades, (2, 2, 3), strict=True):
-            load(get("flash")[:SLOT_SIZE], upgrade)
-            assert reset(device) == version
+def test_a_revoked_key_starts_nothing_more(device):
+    load(signed(1, keys=SPARE), signed(2, "--test --revoke spare"))
+    assert [reset(device) for _ in range(3)] == [1 if IN_PLACE else 2] * 3
+    if IN_PLACE:
+        return
+    for upgrade, version in (signed(3, "--confirm", SPARE), 2), (signed(3, "--confirm"), 3):
+        write(1, upgrade)
+        assert reset(device) == version
+    write(0, signed(4, keys=SPARE))  # as serial recovery would
+    assert reset(device) == NOTHING
+    write(0, b"")
+    write(1, signed(5, "--confirm", SPARE))
+    assert reset(device) == NOTHING
+    write(0, signed(6))
+    assert reset(device) == 6
+
+
+def test_a_falcon_key_alone_revokes_nothing(device):
+    forged = "-k spare --classical-key other.pem --revoke key"
+    load(signed(1), signed(2, "--confirm", forged))
+    assert reset(device) == 1
+    write(0, signed(2, keys=forged))
+    assert reset(device) == NOTHING
+    assert set(area(REVOCATIONS)) == {0xFF}
+
+
+@pytest.mark.skipif(IN_PLACE, reason="direct XIP stores no revocation")
+@pytest.mark.parametrize("encryption", ENCRYPTIONS)
+def test_a_first_image_revokes_too(device, encryption):
+    clear = f"{encryption} --clear" if encryption else ""
+    load(signed(1, f"--revoke spare {clear}"))
+    assert reset(device) == 1
+    write(0, signed(2, keys=SPARE))
+    assert reset(device) == NOTHING
+
+
+@pytest.mark.skipif(not TWO_IMAGES, reason="it needs -DMCUBOOT_IMAGE_NUMBER=2")
+def test_no_revocation_strands_another_image(device):
+    revoking = signed(2, "--confirm --revoke spare")
+    load(signed(1), revoking)
+    write(2, signed(1, keys=SPARE))
+    assert reset(device) == 1
+    write(3, signed(2, "--confirm"))
+    assert reset(device) == 1
+    write(1, revoking)
+    write(3, signed(3, "--confirm", SPARE))  # in the same boot
+    assert [reset(device), parse(area(2)).contents.version.major] == [2, 2]

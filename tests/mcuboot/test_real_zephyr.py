@@ -51,8 +51,11 @@ class Device:
         tree = (self.files / "zephyr.dts").read_text()
         slot = re.search(r"(?s)slot1_partition: .*?reg = < (\w+) (\w+) >", tree)
         self.slot, self.size = FLASH_START + int(slot[1], 0), int(slot[2], 0)
+        self.primary = FLASH_START + int(setting(self.app, "FLASH_LOAD_OFFSET"), 0)
         self.classical = setting(self.app, "MCUBOOT_SIGNATURE_KEY_FILE")
         self.falcon = (self.app / "falconet-keys.txt").read_text().strip()
+        trusted = (folder / "mcuboot/falconet-keys.txt").read_text().replace("\\", "")
+        self.spares = [key for key in trusted.strip().split(";") if key != self.falcon]
         self.encryption = setting(self.app, "MCUBOOT_ENCRYPTION_KEY_FILE")
 
     def layout(self):
@@ -99,3 +102,27 @@ def test_mcuboot_refuses_an_upgrade_without_its_falcon_key(device):
         sign()
         version, said = device.offered("new.bin")
         assert version == "1.0.0, confirmed" and "No valid Falcon signature" in said
+
+
+def test_a_revocation_outlasts_its_image(device):
+    if not device.spares:
+        pytest.skip("CONFIG_FALCONET_MCUBOOT_KEYS names no second private key")
+    stolen, spare = device.falcon, device.spares[0]
+    sign = f"sign --force --classical-key {device.classical} {device.layout()}"
+    succeeds(f"{sign} -k {spare} --revoke {stolen} --revoke other")
+    version, said = device.offered("new.bin")
+    assert version == "2.0.0, on trial" and "not trusted here" in said
+    version, said = device.told(b"r")  # the image to revert to is the stolen key's
+    assert version.startswith("2.0.0") and "key is revoked" in said
+    succeeds(f"{sign} -k {spare} -v 3")
+    assert device.told(b"cr")[0] == "2.0.0, confirmed"
+    assert device.offered("new.bin")[0] == "3.0.0, on trial"
+    succeeds(f"{sign} -k {stolen} -v 4")
+    assert device.told(b"cr")[0] == "3.0.0, confirmed"
+    version, said = device.offered("new.bin")
+    assert version == "3.0.0, confirmed" and "key is revoked" in said
+
+    device.board.chip.flash.erase(device.primary, device.size)  # as serial recovery could
+    device.board.program(device.files / "zephyr.signed.hex")
+    device.board.reset()
+    until(device.board, r"(?s)key is revoked.*Unable to find bootable image")

@@ -12,6 +12,7 @@ from support import p256
 
 PORT, STAND_IN = ROOT / "tests/mcuboot/port", ROOT / "tests/mcuboot/stand_in"
 SECTOR, SLOT_SIZE = 0x1000, 0x8000
+AREAS, REVOCATIONS = 6, 5  # as in sysflash.h of the port
 REQUIRED = ["IMAGE_ACCESS_HOOKS", "VALIDATE_PRIMARY_SLOT", "SIGN_EC256"]
 
 
@@ -26,9 +27,9 @@ def classical_key(secret=7):
     return key.private_bytes(serialization.Encoding.DER, *pkcs8)
 
 
-def compile_module(folder, degree, *arguments):
-    """It trusts the keys `a` and `c`. Later arguments may hold sources, flags and libraries."""
-    table = export.c_table([pair(degree, name)[1] for name in "ca"])
+def compile_module(folder, degree, *arguments, trusted="ca"):
+    """Later arguments may hold sources, flags and libraries."""
+    table = export.c_table([pair(degree, name)[1] for name in trusted])
     (folder / "falconet_keys.h").write_text(table)
     sources = [*ROOT.glob("mcuboot/*.c"), *ROOT.glob("boot/sha*.c"), *ROOT.glob("boot/tables/*.c")]
     includes = [f"-I{path}" for path in (folder, PORT, ROOT / "falcon", ROOT / "boot")]

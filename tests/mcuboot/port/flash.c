@@ -2,11 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint8_t flash[3][SLOT_SIZE];
-unsigned reads_to_failure;
-int areas_open;
+uint8_t flash[6][SLOT_SIZE];
+unsigned reads_to_failure, unreadable_areas;
+int bytes_to_cut = -1, areas_open;
 
-static const struct flash_area areas[] = {{0, SLOT_SIZE}, {1, SLOT_SIZE}, {2, SECTOR_SIZE}};
+static const struct flash_area areas[] = {{0, SLOT_SIZE}, {1, SLOT_SIZE},   {2, SLOT_SIZE},
+                                          {3, SLOT_SIZE}, {4, SECTOR_SIZE}, {5, SECTOR_SIZE}};
 
 /* A real driver might refuse, or might not: so this counts as a fault in the caller. */
 static uint8_t *within(const struct flash_area *area, uint32_t offset, uint32_t len)
@@ -33,6 +34,8 @@ void flash_area_close(const struct flash_area *area)
 int flash_area_read(const struct flash_area *area, uint32_t offset, void *bytes, uint32_t len)
 {
     memcpy(bytes, within(area, offset, len), len);
+    if (unreadable_areas >> area->fa_id & 1)
+        return -1;
     return reads_to_failure != 0 && --reads_to_failure == 0 ? -1 : 0;
 }
 
@@ -40,8 +43,10 @@ int flash_area_write(const struct flash_area *area, uint32_t offset, const void 
                      uint32_t len)
 {
     uint8_t *target = within(area, offset, len);
-    for (uint32_t i = 0; i < len; i++)
+    for (uint32_t i = 0; i < len && bytes_to_cut != 0; i++) {
         target[i] &= ((const uint8_t *)bytes)[i];
+        bytes_to_cut -= bytes_to_cut > 0;
+    }
     return 0;
 }
 

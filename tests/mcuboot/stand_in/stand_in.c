@@ -4,6 +4,26 @@
 #include <bootutil/image.h>
 
 uint32_t secondary_offset;
+char last_log[100];
+fih_ret classical_verdict = FIH_SUCCESS;
+
+#ifndef STAND_IN_FOR_2_1
+struct boot_loader_state *boot_get_loader_state(void)
+{
+    return NULL;
+}
+#endif
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter) */
+fih_ret bootutil_img_validate(VALIDATION_STATE, struct image_header *header,
+                              const struct flash_area *area, uint8_t *buffer, uint32_t size,
+                              uint8_t *seed, int seed_len, uint8_t *hash)
+{
+    return header->ih_magic == IMAGE_MAGIC && area->fa_id % 2 == 0 ? classical_verdict
+                                                                   : FIH_FAILURE;
+}
+/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */
 
 /* The wrapped key is the last TLV. */
 int bootutil_tlv_iter_begin(struct image_tlv_iter *tlvs, const struct image_header *header,

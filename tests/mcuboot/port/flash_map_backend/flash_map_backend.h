@@ -10,10 +10,14 @@
 #define SLOT_SIZE (8 * SECTOR_SIZE)
 #endif
 
-/* Two slots and a scratch area, which nothing but the calls below can reach. */
-extern uint8_t flash[3][SLOT_SIZE];
+/* The areas of sysflash.h, which nothing but the calls below can reach. */
+extern uint8_t flash[6][SLOT_SIZE];
 /* If not 0, it counts reads down, and the one that takes it to 0 fails. */
 extern unsigned reads_to_failure;
+/* Bit i makes area i fail every read. */
+extern unsigned unreadable_areas;
+/* If not negative, it counts written bytes down. At 0, as after a power cut, writes do nothing. */
+extern int bytes_to_cut;
 extern int areas_open;
 
 struct flash_area {
@@ -30,12 +34,12 @@ struct flash_sector {
 #define flash_area_get_off(area) ((area)->fa_id * SLOT_SIZE)
 #define flash_area_get_device_id(area) 0
 #define flash_area_align(area) 4u
-#define flash_area_erased_val(area) 0xFFu
+#define flash_area_erased_val(area) ((void)(area), 0xFFu)
 #define flash_sector_get_off(sector) ((sector)->fs_off)
 #define flash_sector_get_size(sector) SECTOR_SIZE
 #define flash_area_id_from_image_slot(slot) (slot)
-#define flash_area_id_from_multi_image_slot(image, slot) (slot)
-#define flash_area_id_to_multi_image_slot(image, id) (id)
+#define flash_area_id_from_multi_image_slot(image, slot) (2 * (image) + (slot))
+#define flash_area_id_to_multi_image_slot(image, id) ((id)-2 * (image))
 
 int flash_area_open(uint8_t id, const struct flash_area **area);
 void flash_area_close(const struct flash_area *area);

@@ -2,6 +2,8 @@
 #ifndef STAND_IN_IMAGE_H
 #define STAND_IN_IMAGE_H
 
+#include "bootutil.h"
+
 #include <flash_map_backend/flash_map_backend.h>
 #include <stdbool.h>
 
@@ -21,6 +23,19 @@ struct image_tlv {
 struct image_tlv_iter {
     uint32_t start_off, found;
 };
+
+#ifdef STAND_IN_FOR_2_1
+#define VALIDATION_STATE struct enc_key_data *state, int image
+#else
+#define VALIDATION_STATE struct boot_loader_state *state
+#endif
+struct enc_key_data;
+struct boot_loader_state;
+
+/* It returns `classical_verdict`. */
+fih_ret bootutil_img_validate(VALIDATION_STATE, struct image_header *header,
+                              const struct flash_area *area, uint8_t *buffer, uint32_t size,
+                              uint8_t *seed, int seed_len, uint8_t *hash);
 
 int bootutil_tlv_iter_begin(struct image_tlv_iter *tlvs, const struct image_header *header,
                             const struct flash_area *area, uint16_t type, bool is_protected);
