@@ -44,7 +44,7 @@ def test_the_file_alone_boots_confirmed_at_every_reset(tmp_path, board, slot):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda signer: signer.image(0, 1, key=2), "with the keys of"),
+        (lambda signer: signer.image(0, 1, key=2), "untrusted key"),
         (lambda signer: signer.image(0, 1).replace(bytes(40), b"x" * 40, 1), "digest"),
         (lambda signer: signer.tiny_payload(0), "signed.bin"),
         (lambda _: Signer((0x0804_0000,)).image(0, 1), "another address"),
@@ -56,6 +56,16 @@ def test_an_image_that_would_not_boot_is_refused(tmp_path, make, message):
     done = factory(tmp_path, bootloader(F4), make(Device(bootloader(F4)).signer))
     assert (done.exit_code, message in done.output) == (1, True), done.output
     assert not (tmp_path / "factory.hex").exists()
+
+
+def test_a_revocation_of_a_key_that_is_not_trusted_is_pointed_out(tmp_path):
+    elf = bootloader(F4)
+    for revoke, warnings in ((1,), 0), ((1, 2), 1):
+        made = factory(tmp_path, elf, Device(elf).signer.image(0, 1, revoke=revoke))
+        asked = invoke("verify", "--bootloader", elf, tmp_path / "signed.bin")
+        for done in (made, asked):
+            assert (done.exit_code, done.stderr.count("is not among the keys")) == (0, warnings)
+        assert asked.stdout.count("Revokes key") == 1
 
 
 def test_wrong_files_are_named_and_none_is_lost(tmp_path):
@@ -95,4 +105,4 @@ def test_an_image_with_an_option_for_mcuboot_is_refused(tmp_path):
     )
     for image in sign_image(replace(contents, bootable=False), *keys), embedding.encode():
         done = factory(tmp_path, elf, image)
-        assert (done.exit_code, "only MCUboot reads" in done.output) == (1, True), done.output
+        assert (done.exit_code, "no option for MCUboot" in done.output) == (1, True), done.output

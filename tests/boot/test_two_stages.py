@@ -176,6 +176,26 @@ def test_the_factory_refuses_an_application_that_could_never_be_updated():
             device.leave_factory(image)
 
 
+def test_the_factory_refuses_a_bootloader_that_trusts_a_classical_root_key(tmp_path):
+    """Each build refuses that itself, but the two stages may come from two builds."""
+    key = classical_key_files(1)
+    device = TwoStageDevice(two_stages(F4, BOOT_ROOT_CLASSICAL_KEYS=key))
+    payload = demo_payload(F4, 0, BOOT_STAGES=2)
+    (image := tmp_path / "a.bin").write_bytes(
+        device.application_signer.image(0, 1, payload=payload)
+    )
+    for build, message in (
+        (two_stages(F4, BOOT_CLASSICAL_KEYS=key), "trusts a root key"),
+        (device.build, "Wrote"),
+    ):
+        signed = device.sign_bootloader(payload_of(build, 0), 0, 1)
+        (loader := tmp_path / "loader.bin").write_bytes(as_hybrid(signed, ROOT_KEYS[0]))
+        first = "--first-stage", device.image.path, loader
+        done = invoke("factory", *first, build / "bootloader.elf", image, tmp_path / "factory.hex")
+        assert message in done.output
+        assert (tmp_path / "factory.hex").exists() == (done.exit_code == 0) == (message == "Wrote")
+
+
 def test_verify_asks_either_stage(tmp_path):
     device = TwoStageDevice(two_stages(F4))
     first, second = device.image.path, device.build / "bootloader.elf"

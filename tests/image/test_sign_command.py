@@ -126,6 +126,14 @@ def test_dumpinfo_shows_revocations_once():
     assert yaml.safe_load(get("info")) == facts
 
 
+def test_verify_says_whether_a_revoked_key_is_among_its_own():
+    succeeds(f"{KEY_SIGN} --revoke other app.bin out")
+    name = key_hash(pair(name="b")[1])[:8].hex()
+    known, unknown = succeeds("verify -k key -k other out"), succeeds("verify -k key out")
+    assert f"Revokes key {name}" in known.stdout and not known.stderr
+    assert f"revokes key {name}, which is not" in unknown.stderr and "Revokes" not in unknown.stdout
+
+
 def test_output_replaces_no_input_and_no_key():
     Path("soft").symlink_to("app.bin")
     Path("hard").hardlink_to("app.bin")

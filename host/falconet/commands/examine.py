@@ -14,11 +14,13 @@ from falconet.image.memory import Memory
 from falconet.image.programs import read_memory
 
 
-def _ask(bootloader: Path, running: Path | None, imgfile: Path, update: Memory) -> str:
-    """What the bootloader would do with the update. Raises if it would refuse it."""
+def _ask(
+    bootloader: Path, running: Path | None, imgfile: Path, update: Memory
+) -> tuple[str, list[bytes]]:
+    """What the bootloader would do with the update, and its Falcon keys. Raises at a refusal."""
     # Here, since a release server need not install the emulator.
     from falconet.image import factory, verdict
-    from falconet.image.bootloader_layout import Layout
+    from falconet.image.bootloader_layout import Layout, falcon_keys
     from falconet.sim.image import Image as Program
 
     program, device = Program(bootloader), []
@@ -33,7 +35,7 @@ def _ask(bootloader: Path, running: Path | None, imgfile: Path, update: Memory) 
             f"{imgfile} has the address {update.address:#x}, which is not that slot's"
         )
     where = f"that runs {running}" if running else "with no counter and no revoked key"
-    return f"{bootloader} would accept it in slot {slot}, on a device {where}"
+    return f"{bootloader} would accept it in slot {slot}, on a device {where}", falcon_keys(program)
 
 
 @click.command(
@@ -86,7 +88,8 @@ def verify(
             signing.check_image(image, *public)
         else:
             image = signing.verify_image(data, *public) if public else parse(data)
-    accepted = _ask(bootloader, running, imgfile, memory) if bootloader else None
+    accepted, trusted = _ask(bootloader, running, imgfile, memory) if bootloader else (None, public)
+    revoked = image_options.heeded_revocations(image, trusted, f"the keys of {bootloader or '-k'}")
     if extra := len(data) - len(image.encode()):
         image_options.warn(f"{extra} bytes follow the image, and are not signed")
     # imgtool's first three lines, which scripts look for.
@@ -98,6 +101,8 @@ def verify(
     if image.classical:
         signer = image.classical.key_hash[:8].hex()
         click.echo(f"{image.method.kind} signature: valid, by key {signer}")
+    for name in revoked:
+        click.echo(f"Revokes key {name}")
     if accepted:
         click.echo(accepted)
 

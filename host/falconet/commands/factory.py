@@ -7,10 +7,10 @@ import click
 
 from falconet import atomic, records
 from falconet.commands import outputs
-from falconet.commands.image_options import FILE
+from falconet.commands.image_options import FILE, heeded_revocations
 from falconet.errors import FalconetError
-from falconet.image import files
-from falconet.image.bootloader_layout import SERVICES_AT, Layout
+from falconet.image import files, parse
+from falconet.image.bootloader_layout import SERVICES_AT, Layout, falcon_keys
 from falconet.image.factory import compose, start_of_flash
 from falconet.image.programs import HEX_SUFFIXES, read_memory
 from falconet.sim.image import Image
@@ -60,8 +60,12 @@ def factory(
         Layout.of(first)  # so that this failure is not laid at the image's door
         with files.about(signed):
             start = start_of_flash(program, first, read_memory(signed).data)
+        heeded_revocations(
+            parse(start.pieces[-1][1]), falcon_keys(first), f"the keys of {first.path}"
+        )
     with files.about(image):
         pieces = compose(program, read_memory(image).data, start)
+    heeded_revocations(parse(pieces[-1][1]), falcon_keys(program), f"the keys of {bootloader}")
     file = bincopy.BinFile()
     for address, data in pieces:
         file.add_binary(data, address)

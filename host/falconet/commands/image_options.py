@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ import click
 
 from falconet.errors import FalconetError
 from falconet.image import files
-from falconet.image.container import MAX_WORD
+from falconet.image.container import MAX_WORD, Image
 from falconet.image.key_containers import Dialect
 from falconet.image.keys import FALCON, Key, load_key
+from falconet.image.signing import key_hash
 from falconet.text import as_text
 
 PASSPHRASE_VARIABLE = "FALCONET_PASSPHRASE"
@@ -103,3 +104,14 @@ def open_key(path: Path, passphrase_file: Path | None, *kinds: str) -> Key:
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
+
+
+def heeded_revocations(image: Image, trusted: Iterable[bytes], whose: str) -> list[str]:
+    """The names of the trusted keys that the image revokes. Warns of any other that it names."""
+    hashes = {key_hash(key) for key in trusted}
+    for stranger in (each for each in image.contents.revoked if each not in hashes):
+        warn(
+            f"the image revokes key {stranger[:8].hex()}, which is not among {whose}. That does"
+            " nothing unless a bootloader trusts it: check the file after --revoke"
+        )
+    return [each[:8].hex() for each in image.contents.revoked if each in hashes]

@@ -1,9 +1,11 @@
-"""What a linked bootloader says of its flash map."""
+"""What a linked bootloader says of its flash map and its keys."""
 
 import struct
 from dataclasses import dataclass
 
 from falconet.errors import FalconetError
+from falconet.image.classical import POINT_SIZE
+from falconet.library.native import sizes
 from falconet.sim.image import Image
 
 STORAGE = struct.Struct("<12x8I")  # struct boot_storage, from its three functions to `unit`
@@ -19,6 +21,19 @@ def constant(program: Image, name: str) -> bytes:
             if 0 <= (offset := symbol.address - segment.load_address) < len(segment.data):
                 return segment.data[offset : offset + symbol.size]
     return b""
+
+
+def _rows(table: bytes, size: int) -> list[bytes]:
+    return [table[start : start + size] for start in range(0, len(table), size)]
+
+
+def falcon_keys(program: Image) -> list[bytes]:
+    table = constant(program, "falcon_pub_keys")
+    return _rows(table, sizes(table[0]).public_key)  # a key's first byte is its logn
+
+
+def p256_keys(program: Image) -> list[bytes]:
+    return _rows(constant(program, "falcon_classical_keys"), POINT_SIZE)
 
 
 @dataclass(frozen=True)

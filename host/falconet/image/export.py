@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from falconet.errors import FalconetError
 from falconet.image import classical, comb
 from falconet.image.algorithms import algorithm_of
-from falconet.image.container import Image
+from falconet.image.container import Image, Tlv
 from falconet.image.signing import key_hash
 
 C_TABLE_MARK = "public keys, from `falconet getpub`"
@@ -103,6 +103,9 @@ def facts(image: Image, file_size: int) -> Facts:
             "classical_key": image.classical.key_hash.hex(),
             "classical_key_format": "full" if image.embedded_key else "hash",
             "encryption": f"AES-{contents.aes_bits}" if contents.aes_bits else None,
+            "key_wrapping": (
+                Tlv(image.wrapping).name.removeprefix("WRAPPED_") if image.wrapped_key else None
+            ),
             "bootable": contents.bootable,
             "further_tlvs": [f"{kind:#x}: {value.hex()}" for kind, value in contents.extra],
         }

@@ -13,9 +13,16 @@ from unicorn import arm_const as arm
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from falconet.errors import FalconetError
-from falconet.image.bootloader_layout import Layout, constant
-from falconet.image.container import ERASED, InvalidImageError
-from falconet.image.factory import Piece, check_successor
+from falconet.image.bootloader_layout import (
+    MAP,
+    MAP_IN_SERVICES,
+    SERVICES_AT,
+    Layout,
+    constant,
+    falcon_keys,
+    p256_keys,
+)
+from falconet.image.container import ERASED, Image, InvalidImageError
 from falconet.image.parser import parse
 from falconet.sim.image import Image as Program
 
@@ -26,6 +33,8 @@ PAGE = 0x1000
 READER, FINISH, STACK_TOP = 0x3000_0000, 0x3000_0004, 0x3001_0000
 RETURN = bytes.fromhex("7047")  # bx lr
 MICROSECONDS = 30_000_000
+
+Piece = tuple[int, bytes]  # an address, and the bytes there
 
 
 class Verdict(IntEnum):
@@ -95,7 +104,7 @@ def _check(bootloader: Program, flash: Sequence[Piece], slot: int) -> int:
 def _reason(verdict: int, bootloader: Program, data: bytes, slots: Sequence[int]) -> str:
     """The bootloader's words for a verdict, and what to do. Nothing is decided here."""
     layout, image = Layout.of(bootloader), parse(data)
-    demands_both = bool(constant(bootloader, "falcon_classical_keys"))
+    demands_both = bool(p256_keys(bootloader))
     homes = " or ".join(f"{layout.homes[slot]:#010x}" for slot in slots)
     signers = f"{image.algorithm} key {image.key_hash[:8].hex()}"
     if image.classical:
@@ -128,6 +137,28 @@ def _reason(verdict: int, bootloader: Program, data: bytes, slots: Sequence[int]
     return reasons.get(verdict, f"verdict {verdict} of boot/verdict.h")
 
 
+def _check_successor(first_stage: Program, image: Image) -> None:
+    """Refuses an image that the first stage may start, but that could not be its bootloader."""
+    layout, contents = Layout.of(first_stage), image.contents
+    services = contents.payload[SERVICES_AT:][: MAP_IN_SERVICES + MAP.size]
+    if services[:4] != constant(first_stage, "bootloader_services")[:4]:
+        raise FalconetError(
+            "the image is not a bootloader for a first stage; build one with BOOT_STAGES=2"
+        )
+    if services[MAP_IN_SERVICES:] != MAP.pack(*layout.map):
+        raise FalconetError(
+            f"the bootloader was built for another flash map or BOOT_MODE than {first_stage.path}"
+        )
+    if contents.address is None or contents.header_size != layout.vector_alignment:
+        places = " or ".join(f"{slot:#010x}" for slot in layout.slots)
+        raise FalconetError(
+            f"sign a bootloader with -H {layout.vector_alignment:#x} and --rom-fixed {places}:"
+            " a download finds its slot by that"
+        )
+    if any(key in contents.payload for key in (*falcon_keys(first_stage), *p256_keys(first_stage))):
+        raise FalconetError("the bootloader trusts a root key for applications; use another key")
+
+
 def accepting_slot(bootloader: Program, data: bytes, device: Sequence[Piece] = ()) -> int:
     """The slot from which the bootloader would run this update. Otherwise raises, with the reason.
 
@@ -147,5 +178,5 @@ def accepting_slot(bootloader: Program, data: bytes, device: Sequence[Piece] = (
         reason = _reason(verdicts[slot], bootloader, data, slots)
         raise InvalidImageError(f"{bootloader.path} would refuse it: {reason}")
     if layout.is_first_stage:
-        check_successor(bootloader, parse(data))
+        _check_successor(bootloader, parse(data))
     return slot
