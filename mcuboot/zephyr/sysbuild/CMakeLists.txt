@@ -36,10 +36,12 @@ function(${SYSBUILD_CURRENT_MODULE_NAME}_post_cmake)
         set(FALCONET_LAST_KEY "${key}" CACHE INTERNAL "")
     endif()
 
-    string(JOIN "," images ${GIVEN_IMAGES})
+    # Zephyr's devicetree package opens each image's edt.pickle.
     add_custom_target(falconet_check ALL VERBATIM
-        COMMAND "${CMAKE_COMMAND}" "-DMAIN=${DEFAULT_IMAGE}" "-DIMAGES=${images}"
-            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check.cmake"
+        COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${ZEPHYR_BASE}/scripts/dts/python-devicetree/src"
+            "${PYTHON_EXECUTABLE}" -B "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check.py"
+            ${DEFAULT_IMAGE} ${GIVEN_IMAGES}
+        COMMENT "Checking that MCUboot would start the application"
         WORKING_DIRECTORY "${CMAKE_BINARY_DIR}")
     add_dependencies(falconet_check ${GIVEN_IMAGES})
 endfunction()
