@@ -1,16 +1,18 @@
 """The proofs of soft binary64 refuse faults in its machine code."""
 
 import dataclasses
+import random
 
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
 from evidence.harness.planted import instructions, patched
+from evidence.proofs import error_bounds, terms
 from evidence.proofs.equality import Refuted
 from evidence.proofs.kernels import poly_soft
 from evidence.proofs.machine import Image
-from evidence.proofs.terms import Unproved
+from evidence.proofs.terms import Unproved, extract, variable
 from proofs.test_rare_faults import PROOFS, assert_real_but_rare
 
 pytestmark = pytest.mark.slow
@@ -71,3 +73,41 @@ def test_a_merge_must_do_the_operations_of_its_c(routine, change):
     poly_soft.transform(sound, (4,))
     with pytest.raises(Unproved):
         poly_soft.transform(faulty, (4,))
+
+
+def test_error_bounds_refuse_a_first_estimate_that_is_a_little_worse():
+    """Three of Newton's steps then fall short only for radicands just below a power of 4."""
+    kernel = "falcon_soft_sqrt_asm"
+    sound, faulty = planted(
+        kernel, kernel, instructions(r"movt (\w+), #0xaaee", r"movt \1, #0xacc0")
+    )
+    with pytest.raises(Unproved, match="the error may be too large"):
+        PROOFS[kernel].check(faulty)
+    positive_and_normal = "ldm r4, {r0, r1}; bfc r1, #29, #3; orr r1, r1, #0x40000000"
+    assert_real_but_rare(sound, faulty, positive_and_normal, encoded(0x400FFF03C476797A))
+
+
+def test_a_division_may_not_lose_the_borrow_of_its_last_correction():
+    kernel = "falcon_soft_div_asm"
+    _, faulty = planted(kernel, kernel, instructions("sbcs r1, r3", "subs r1, r1, r3"))
+    with pytest.raises(Refuted):
+        PROOFS[kernel].check(faulty)
+
+
+def test_error_bounds_hold_every_value(monkeypatch):
+    monkeypatch.setattr(error_bounds, "MOST_MONOMIALS", 3)
+    chance = random.Random(0)
+    for _ in range(300):
+        starts = {name: chance.getrandbits(31) for name in "ab"}
+        a, b = (variable(n, 32, (at, at + chance.choice([0, 3, 99]))) for n, at in starts.items())
+        words = [a, b, terms.const(chance.getrandbits(32))]
+        for _ in range(6):
+            x, y = chance.choices(words, k=2)
+            part = extract(terms.multiply("umul", x, y), chance.choice([0, 30, 32, 32]), 32)
+            words.append(chance.choice([x + y, x - y, ~x, terms.shift("shl", x, 1), part, part]))
+        expansion = error_bounds.Expansion(a, *a.data[1:])
+        bounds = {word: error_bounds._bounds(expansion.value(word)) for word in words}
+        for _ in range(8):
+            inputs = {each: terms.sample(each, chance) for each in (a, b)}
+            values = terms.evaluate(terms.ordered(words), inputs)
+            assert all(least <= values[word] <= most for word, (least, most) in bounds.items())

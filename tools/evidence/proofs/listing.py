@@ -12,6 +12,7 @@ from evidence.proofs.kernels import (
     keygen,
     leaf,
     modular,
+    newton,
     poly_soft,
     sampler,
     tree,
@@ -31,6 +32,7 @@ FAMILIES = (
     sampler,
     leaf,
     binary64,
+    newton,
     poly_soft,
     keygen,
 )

@@ -26,8 +26,9 @@ BARE: dict[str, Contract] = {
 }
 
 
-def _exponent(x: Term) -> Term:
-    return extract(x, FRACTION_BITS, 11)
+def exponent(x: Term) -> Term:
+    """Its field, with room for sums and differences."""
+    return zext(extract(x, FRACTION_BITS, 11), 16)
 
 
 def _is_zero(x: Term) -> Term:
@@ -35,7 +36,7 @@ def _is_zero(x: Term) -> Term:
 
 
 def _is_normal(x: Term) -> Term:
-    return below(_exponent(x) - 1, 2046)
+    return below(exponent(x) - 1, 2046)
 
 
 def is_allowed(x: Term) -> Term:
@@ -66,7 +67,7 @@ def _run(code: Image, kernel: str, *operands: Term) -> Term:
     return Machine(code, []).call(kernel, *words)
 
 
-def _call(subject: Subject, *operands: Term) -> Term:
+def call(subject: Subject, *operands: Term) -> Term:
     return _run(subject.code, subject.kernel, *operands)
 
 
@@ -105,9 +106,9 @@ def add(subject: Subject) -> None:
     Neither the code nor IEEE 754 cares which operand is first, so x's exponent is the larger.
     """
     for x, y in _addends():
-        _require_same(_call(subject, y, x), _call(subject, x, y))
-        result, total = _with_shifts(_call(subject, x, y)), node("float_sum", 64, x, y)
-        gap = zext(_exponent(x), 12) - zext(_exponent(y), 12)
+        _require_same(call(subject, y, x), call(subject, x, y))
+        result, total = _with_shifts(call(subject, x, y)), node("float_sum", 64, x, y)
+        gap = exponent(x) - exponent(y)
         cases = [*(equals(gap, places) for places in range(32)), below(gap - 32, 32)]
         for case in *cases, below(gap - 64, 2048 - 64):
             if possible([case]):
@@ -139,30 +140,42 @@ def bare(subject: Subject) -> None:
             _require_same(result, model)
 
 
+def mantissa(x: Term) -> Term:
+    return concat(extract(x, 0, FRACTION_BITS), const(1, 12))
+
+
+def wide_product(a: Term, b: Term) -> Term:
+    """In 128 bits, from the products of their words."""
+    total = const(0, 128)
+    for (i, x), (j, y) in itertools.product(*(enumerate(terms.split(z, 32)) for z in (a, b))):
+        total += terms.shift("shl", zext(terms.multiply("umul", x, y), 128), 32 * (i + j))
+    return total
+
+
+def rounded(integer: Term, scale: Term, sign: Term) -> tuple[Term, Term]:
+    """The binary64 nearest to a positive integer times 2^scale, and whether that is normal."""
+    nearest = node("to_float", 64, integer)
+    field = exponent(nearest) + scale
+    number = concat(extract(nearest, 0, FRACTION_BITS), extract(field, 0, 11), sign)
+    return number, below(field - 1, 2046)
+
+
 def multiply(subject: Subject) -> None:
     """The exact product of the mantissas, rounded to 53 bits, and scaled by the exponents."""
     x, y = variable("x", 64), variable("y", 64)
     zero = concat(const(0, 63), variable("sign", 1))
     for a, b in (zero, y), (y, zero):
-        solve(_call(subject, a, b), (a ^ b) & SIGN, [is_allowed(y)])
+        solve(call(subject, a, b), (a ^ b) & SIGN, [is_allowed(y)])
 
     normal = [_is_normal(x), _is_normal(y)]
-    xs, ys = (terms.split(concat(extract(z, 0, FRACTION_BITS), const(1, 12)), 32) for z in (x, y))
-    product = const(0, 128)
-    for i, j in (0, 0), (0, 1), (1, 0), (1, 1):
-        product += terms.shift("shl", zext(terms.multiply("umul", xs[i], ys[j]), 128), 32 * (i + j))
-    result = align([_call(subject, x, y)], [xs[1], ys[1]], normal)
+    product = wide_product(mantissa(x), mantissa(y))
+    result = align([call(subject, x, y)], [extract(mantissa(z), 32, 32) for z in (x, y)], normal)
     result = align(result, terms.split(product, 32), normal)
 
     # No solver can see through the multiplier. The rest holds for any number in a product's range.
     exact = variable("product", 128, (2**104, (2**53 - 1) ** 2))
-    rounded = node("to_float", 64, exact)
-    scale = zext(_exponent(x), 16) + zext(_exponent(y), 16) - 2 * (BIAS + FRACTION_BITS)
-    exponent = zext(_exponent(rounded), 16) + scale
-    expected = concat(
-        extract(rounded, 0, FRACTION_BITS), extract(exponent, 0, 11), terms.sign(x ^ y)
-    )
-    in_range = below(exponent - 1, 2046)
+    scale = exponent(x) + exponent(y) - 2 * (BIAS + FRACTION_BITS)
+    expected, in_range = rounded(exact, scale, terms.sign(x ^ y))
     solve(
         _with_shifts(terms.substitute(result, {product: exact})[0]), expected, [*normal, in_range]
     )
@@ -170,12 +183,12 @@ def multiply(subject: Subject) -> None:
 
 def from_int(subject: Subject) -> None:
     value = variable("value", 32)
-    solve(_call(subject, value), node("to_float", 64, value))
+    solve(call(subject, value), node("to_float", 64, value))
 
 
 def from_residual(subject: Subject) -> None:
     value = variable("residual", 64)
-    solve(_with_shifts(_call(subject, value)), _scaled(node("to_float", 64, value), -RESIDUAL_BITS))
+    solve(_with_shifts(call(subject, value)), _scaled(node("to_float", 64, value), -RESIDUAL_BITS))
 
 
 def to_fixed(subject: Subject) -> None:
@@ -183,7 +196,7 @@ def to_fixed(subject: Subject) -> None:
     result = arrays.add([terms.junk(96)])
     machine = Machine(subject.code, arrays)
     machine.call(subject.kernel, *terms.split(x, 32), result)
-    allowed = [is_allowed(x), below(_exponent(x), BIAS + 31)]
+    allowed = [is_allowed(x), below(exponent(x), BIAS + 31)]
     solve(_with_shifts(machine.read(result)[0]), node("to_integer", 96, _scaled(x, 64)), allowed)
 
 

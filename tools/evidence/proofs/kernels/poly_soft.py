@@ -1,7 +1,7 @@
 """The polynomial kernels in soft binary64, against the compiled portable C of ARITH=soft.
 
 Both versions call routines for their arithmetic. Those are not run: each stands for the IEEE 754
-operations of its contract, which binary64.py proves.
+operations of its contract, which binary64.py and newton.py prove of the assembly.
 """
 
 import functools
