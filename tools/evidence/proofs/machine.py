@@ -183,6 +183,11 @@ class Machine(Core):
         """A call of this routine is not run. `effect` changes registers and memory in its place."""
         self.stand_ins[self.image.symbols[name][0] & ~1] = effect
 
+    def clobber(self, kept: Sequence[str] = KEPT) -> None:
+        """As a routine that is called may, with all but these registers."""
+        for name in {*REGISTERS, *FLAGS} - {*kept}:
+            self.state[name] = functools.partial(terms.junk, 1 if name in FLAGS else 32)
+
     def enter(self, name: str, *arguments: Term | Array | int) -> None:
         """Arguments after the fourth are words on the stack."""
         words = [each.address if isinstance(each, Array) else each for each in arguments]

@@ -274,6 +274,14 @@ def multiply(op: str, a: Term, b: Term) -> Term:
     return node(op, width, a, b)
 
 
+def wide_product(a: Term, b: Term, width: int = 128) -> Term:
+    """Of unsigned numbers, from the products of their words."""
+    total = const(0, width)
+    for (i, x), (j, y) in itertools.product(enumerate(split(a, 32)), enumerate(split(b, 32))):
+        total += shift("shl", zext(multiply("umul", x, y), width), 32 * (i + j))
+    return total
+
+
 def carry(a: Term, b: Term, carry_in: Term) -> Term:
     if a is b:
         return sign(a)

@@ -144,14 +144,6 @@ def mantissa(x: Term) -> Term:
     return concat(extract(x, 0, FRACTION_BITS), const(1, 12))
 
 
-def wide_product(a: Term, b: Term) -> Term:
-    """In 128 bits, from the products of their words."""
-    total = const(0, 128)
-    for (i, x), (j, y) in itertools.product(*(enumerate(terms.split(z, 32)) for z in (a, b))):
-        total += terms.shift("shl", zext(terms.multiply("umul", x, y), 128), 32 * (i + j))
-    return total
-
-
 def rounded(integer: Term, scale: Term, sign: Term) -> tuple[Term, Term]:
     """The binary64 nearest to a positive integer times 2^scale, and whether that is normal."""
     nearest = node("to_float", 64, integer)
@@ -168,7 +160,7 @@ def multiply(subject: Subject) -> None:
         solve(call(subject, a, b), (a ^ b) & SIGN, [is_allowed(y)])
 
     normal = [_is_normal(x), _is_normal(y)]
-    product = wide_product(mantissa(x), mantissa(y))
+    product = terms.wide_product(mantissa(x), mantissa(y))
     result = align([call(subject, x, y)], [extract(mantissa(z), 32, 32) for z in (x, y)], normal)
     result = align(result, terms.split(product, 32), normal)
 

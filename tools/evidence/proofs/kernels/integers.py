@@ -17,10 +17,7 @@ MOST_IN_A_TURN = 16  # terms of a dot product
 
 def _montgomery(a: list[Term], b: list[Term]) -> Term:
     """(ab + qp) / R, for the q below R that makes it whole. For a and b below p, it is below 2p."""
-    total = const(0, 256 + WIDE)
-    for i, x in enumerate(a):
-        for j, y in enumerate(b):
-            total += shift("shl", zext(terms.multiply("umul", x, y), total.width), 32 * (i + j))
+    total = terms.wide_product(concat(*a), concat(*b), 256 + WIDE)
     for place in range(0, 256, 32):  # p is -1 modulo 2^32, so each turn clears a word
         word = zext(extract(total, place, 32), total.width)
         total += terms.multiply("mul", word, total.like(PRIME << place))

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from evidence.proofs import terms
 from evidence.proofs.equality import require_equal
-from evidence.proofs.lifter import FLAGS, REGISTERS
-from evidence.proofs.machine import KEPT, Arrays, Machine, unknowns
+from evidence.proofs.machine import Arrays, Machine, unknowns
 from evidence.proofs.subject import Proof, Subject
 from evidence.proofs.terms import Term, Unproved, const
 
@@ -25,8 +24,7 @@ def _run(machine: Machine, name: str, arrays: Arrays) -> list[Term]:
         if gaussian is not const(arrays[0].address + 4 * (STATE - GAUSSIAN)):
             raise Unproved("the sampler is not given the leaf's gaussian")
         given.extend([stream, *terms.split(machine.memory.load(gaussian.data, 4 * GAUSSIAN), 32)])
-        for each in {*REGISTERS, *FLAGS} - {*KEPT}:
-            machine.state[each] = terms.junk(1 if each in FLAGS else 32)
+        machine.clobber()
         machine.state["r0"] = terms.variable(f"step after {len(given)} words", 32)
 
     machine.stand_in(name.replace("sample_leaf", "sampler_draw"), draw)

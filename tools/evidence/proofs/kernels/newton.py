@@ -11,9 +11,19 @@ from evidence.proofs import terms
 from evidence.proofs.equality import align, solve
 from evidence.proofs.error_bounds import require_nonnegative
 from evidence.proofs.kernels import binary64
-from evidence.proofs.kernels.binary64 import call, exponent, mantissa, wide_product
+from evidence.proofs.kernels.binary64 import call, exponent, mantissa
 from evidence.proofs.subject import Proof, Subject
-from evidence.proofs.terms import Term, below, concat, const, extract, sign, variable, zext
+from evidence.proofs.terms import (
+    Term,
+    below,
+    concat,
+    const,
+    extract,
+    sign,
+    variable,
+    wide_product,
+    zext,
+)
 
 
 def _up(x: Term, places: int = 0) -> Term:

@@ -13,7 +13,6 @@ from evidence.proofs import terms
 from evidence.proofs.equality import Pair, require_equal
 from evidence.proofs.kernels import binary64
 from evidence.proofs.kernels.binary64 import ADD, MULTIPLY
-from evidence.proofs.lifter import FLAGS, REGISTERS
 from evidence.proofs.machine import KEPT, Array, Arrays, Machine
 from evidence.proofs.subject import Proof, Subject
 from evidence.proofs.terms import Term, concat, extract, sign, variable
@@ -81,8 +80,7 @@ class _Operations:
     def call(self, machine: Machine, routine: str) -> None:
         contract, first_kept = CONTRACTS[routine]
         results = contract(self.do, *binary64.operands_in(machine))
-        for name in {*REGISTERS, *FLAGS} - {*KEPT[KEPT.index(first_kept) :]}:
-            machine.state[name] = functools.partial(terms.junk, 1 if name in FLAGS else 32)
+        machine.clobber(KEPT[KEPT.index(first_kept) :])
         binary64.set_operands(machine, results)
 
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from evidence.proofs import terms
 from evidence.proofs.equality import Path, align, paths, require_equal
 from evidence.proofs.invariant import Invariant
-from evidence.proofs.lifter import FLAGS, REGISTERS, Step
-from evidence.proofs.machine import KEPT, NEEDS_ALIGNMENT, RETURN, Arrays, Image, Machine
+from evidence.proofs.lifter import Step
+from evidence.proofs.machine import NEEDS_ALIGNMENT, RETURN, Arrays, Image, Machine
 from evidence.proofs.subject import Proof, Subject
 from evidence.proofs.terms import Term, Unproved, below, const, extract, multiply, shift, zext
 
@@ -22,10 +22,7 @@ ARGUMENTS = {MAKE_ROOM: ("r0",), COMPARE: ("r0", "r2", "r3")}
 
 
 def _mul_high(a: Term, b: Term) -> Term:
-    total = const(0, 128)
-    for (i, x), (j, y) in itertools.product(*(enumerate(terms.split(z, 32)) for z in (a, b))):
-        total += shift("shl", zext(multiply("umul", x, y), 128), 32 * (i + j))
-    return extract(total, 64, 64)
+    return extract(terms.wide_product(a, b), 64, 64)
 
 
 def _with_shifts(root: Term) -> Term:
@@ -119,8 +116,7 @@ class _Iteration(Machine):
         if name in self.calls or self.register("sp").data % 8:
             raise Unproved(f"it calls {name} twice in an iteration, or with the stack unaligned")
         self.calls[name] = [*map(self.register, ARGUMENTS[name]), *self.read(self.fields)]
-        for each in {*REGISTERS, *FLAGS} - {*KEPT}:
-            self.state[each] = terms.junk(1 if each in FLAGS else 32)
+        self.clobber()
         if name == COMPARE:
             self.state["r0"] = zext(terms.variable("verdict", 1), 32)
         self.stream = stream
