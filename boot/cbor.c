@@ -73,6 +73,8 @@ void boot_cbor_put(struct cbor_cursor *out, enum cbor_type type, uint32_t value)
 {
     uint32_t width = value < ONE_BYTE ? 0 : value <= UINT8_MAX ? 1 : value <= UINT16_MAX ? 2 : 4;
     put_byte(out, (uint32_t)type << 5 | (width == 0 ? value : ONE_BYTE + width / 2));
+    /*@ loop invariant width <= 4 && MOVED(out, 5 - width);
+        loop assigns width, WRITES(out); */
     while (width-- > 0)
         put_byte(out, value >> 8 * width);
 }
@@ -81,6 +83,8 @@ void boot_cbor_put_string(struct cbor_cursor *out, enum cbor_type type, const vo
                           uint32_t len)
 {
     boot_cbor_put(out, type, len);
+    /*@ loop invariant i <= len && MOVED(out, 5 + i);
+        loop assigns i, WRITES(out); */
     for (uint32_t i = 0; i < len; i++)
         put_byte(out, ((const uint8_t *)bytes)[i]);
 }

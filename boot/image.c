@@ -51,8 +51,11 @@ enum {
 
 bool boot_source_read(const struct boot_source *source, uint32_t address, void *bytes, uint32_t len)
 {
+    //@ calls read_flash;
     if (!source->read(address, bytes, len))
         return false;
+    /*@ loop invariant WRITTEN(BYTES, len) && STAYS_WRITTEN;
+        loop assigns i, ALL(BYTES, len); */
     for (size_t i = 0; i < sizeof source->excerpts / sizeof *source->excerpts; i++) {
         const struct boot_excerpt *kept = &source->excerpts[i];
         const uint32_t first = address > kept->address ? address : kept->address;

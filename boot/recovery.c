@@ -38,8 +38,12 @@ static void put_version(struct cbor_cursor *reply, const struct boot_image *imag
                               image->release & 0xFFFF, image->build};
     char text[VERSION_TEXT_SIZE + 1], *first = text + VERSION_TEXT_SIZE;
     *first = '\0';
+    //@ split image->build != 0;
+    //@ dynamic_split first - text;
+    //@ loop unroll 4;
     for (size_t i = image->build != 0 ? 4 : 3; i > 0; i--) {
         uint32_t part = parts[i - 1];
+        //@ loop unroll 10;
         do {
             *--first = (char)('0' + part % 10);
             part /= 10;

@@ -160,18 +160,22 @@ bool boot_upload_write(const struct boot_storage *storage, struct boot_upload *u
         return false;
     storage = boot_storage_for(storage, upload->is_bootloader);
     const uint32_t unit = storage->unit;
+    /*@ loop invariant UPLOAD_GOES_ON && REST(next, len, (uint8_t *)bytes, \at(len, Pre));
+        loop assigns next, len, upload->offset, ALL(upload->held, BOOT_WIDEST_UNIT); */
     for (const uint8_t *next = bytes; len > 0;) {
         const uint32_t held = upload->offset % unit;
         const uint32_t address = storage->slot[upload->slot] + upload->offset - held;
         uint32_t taken = len - len % unit;
         bool written = true;
         if (held == 0 && taken != 0) {
+            //@ calls program_flash;
             written = storage->program(address, next, taken);
         } else {
             taken = len < unit - held ? len : unit - held;
             memset(upload->held + held, ERASED, unit - held);
             memcpy(upload->held + held, next, taken);
             if (held + taken == unit || upload->offset + taken == upload->len)
+                //@ calls program_flash;
                 written = storage->program(address, upload->held, unit);
         }
         if (written && upload->offset + taken == upload->len)

@@ -22,6 +22,7 @@ static uint32_t find_key(const struct boot_source *source, const struct boot_key
                          uint32_t address)
 {
     uint32_t key = 0;
+    //@ loop invariant key <= keys->count;
     while (key < keys->count && !holds(source, address, keys->hashes[key], BOOT_HASH_SIZE))
         key++;
     return key;
@@ -52,6 +53,7 @@ static uint32_t find_classical_key(const struct boot_source *source, const struc
                                    uint32_t address)
 {
     uint32_t key = 0;
+    //@ loop invariant key <= keys->classical_count;
     while (key < keys->classical_count &&
            !holds(source, address, keys->classical_hashes[key], BOOT_P256_DIGEST_SIZE))
         key++;
@@ -83,6 +85,7 @@ __attribute__((noinline)) static enum boot_verdict check_classical(const struct 
     uint8_t signature[BOOT_P256_MAX_SIGNATURE_SIZE];
     if (key == keys->classical_count)
         return BOOT_UNTRUSTED_KEY;
+    //@ split image->classical_len;
     if (!boot_source_read(source, image->classical_signature, signature, image->classical_len))
         return BOOT_UNREADABLE;
     return boot_p256_verify(&keys->classical, key, digest->classical, signature,
@@ -113,8 +116,14 @@ __attribute__((noinline)) static bool hash_image(const struct boot_source *sourc
     BOOT_HASH(_start)(state);
     if (two_hashes)
         boot_sha256_start(classical_state);
+    /*@ loop invariant HASHING && done <= end && len <= BATCH && done % BATCH == len % BATCH;
+        loop invariant len == BATCH || (done == end && WRITTEN(&batch[0], len));
+        loop assigns done, len, ALL(batch, BATCH), ALL(state, 8), ALL(classical_state, 8); */
     for (; len == BATCH; done += len) {
         len = end - done < BATCH ? end - done : BATCH;
+        /*@ loop invariant at % PIECE == 0 && at <= BATCH && WRITTEN(&batch[0], \min(at, len));
+            loop invariant STAYS_WRITTEN;
+            loop assigns at, ALL(batch, BATCH); */
         for (uint32_t at = 0; at < len; at += PIECE)
             if (!boot_source_read(source, image->start + done + at, batch + at,
                                   len - at < PIECE ? len - at : PIECE))
@@ -160,6 +169,8 @@ check_contents(const struct boot_storage *storage, const struct boot_image *imag
         {{image->start, sizeof header, header},
          {image->reset_vector, sizeof reset_vector, reset_vector},
          {image->tlvs, tlvs_len < sizeof tlvs ? tlvs_len : sizeof tlvs, tlvs}}};
+    //@ split source.excerpts[2].len;
+    //@ loop unroll 3;
     for (size_t i = 0; i < sizeof source.excerpts / sizeof *source.excerpts; i++) {
         const struct boot_excerpt *kept = &source.excerpts[i];
         if (!storage->read(kept->address, kept->bytes, kept->len))

@@ -2,21 +2,23 @@
 
 ## KERNELS: for `make prove`, a regular expression for the kernels or parsers to prove (default all)
 
-.PHONY: prove prove-quick setup-prove test-parser-proofs
+.PHONY: prove prove-quick setup-prove test-parser-proofs tidy-harnesses
 prove: setup-prove ## prove the kernels and the parsers; skips what has not changed (minutes)
-	@$(INSTALL) frama-c
 	@$(call campaign,proofs) -- $(call quote,$(KERNELS))
 
 prove-quick: setup-prove ## the part of that which test-all runs
 	@$(call campaign,proofs) --quick
-test-all: prove-quick
+test-all: prove-quick test-parser-proofs
 
-test-parser-proofs: setup ## that the parsers' proofs fail on planted faults
-	@$(INSTALL) frama-c
+test-parser-proofs: setup setup-prove ## that the parsers' proofs fail on planted faults
 	$(PYTHON) -m pytest -m frama_c tests/proofs/test_parsers.py
 
 setup-prove:
-	@$(INSTALL) prove
+	@$(INSTALL) prove frama-c
+
+lint: tidy-harnesses
+tidy-harnesses:
+	clang-tidy --quiet $(wildcard tools/evidence/proofs/parsers/*.c) -- -std=c11 -Iboot -Ifalcon -w
 
 ASSEMBLY_SOURCES := $(sort $(wildcard falcon/asm/*.[Sc] boot/*.S))
 KERNEL_SOURCES := $(ASSEMBLY_SOURCES) $(sort $(wildcard falcon/portable/*.c falcon/tables/*.c \

@@ -1,5 +1,6 @@
 """The parsers' proofs can fail. `make prove` runs the proofs themselves."""
 
+import re
 import subprocess
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from evidence.harness.tools import run_compiler
 from evidence.proofs.parsers import PROOFS
 from evidence.proofs.parsers.frama_c import eva_problems, wp_problems
 from falconet.errors import FalconetError
+from falconet.sources import CHECKOUT
 
 ONE_LANE_TOO_MANY = """
 #include "math/keccak.h"
@@ -77,13 +79,37 @@ def test_only_a_whole_proof_by_eva_passes():
     assert eva_problems("[eva] done for function main\n")
     assert eva_problems(accepted + "[eva:alarm] p256.c:9: Warning: \n  out of bounds read.\n")
     assert eva_problems(accepted + "[kernel:annot:missing-spec] p256.c:9: Warning: \n  Neither\n")
+    assert eva_problems(accepted + accepted, accepts=2)
+    assert not eva_problems(accepted + accepted.replace("37", "38"), accepts=2)
+    coverage = "[metrics] Statements\n  f: 3 stmts out of 4 (75.0%)\n  g: 0 stmts out of 9 (0.0%)\n"
+    assert eva_problems(accepted + coverage, "f g h") == ["never run: g", "never run: h"]
 
 
 def test_only_a_whole_proof_by_wp_passes():
-    false_claim = "[wp] [CVC4 1.8] Goal f_check_ensures_vacuous : Timeout\n"
+    false_claim = "[wp] [CVC4 1.8] Goal f_check_ensures_vacuous : Step limit\n"
     late = "[wp] [CVC4 1.8] Goal f_assert_rte_mem_access : Timeout\n"
     assert not wp_problems(false_claim + "[wp] Proved goals:   60 / 61\n", 1)
     assert wp_problems(false_claim + late + "[wp] Proved goals:   59 / 61\n", 1)
     assert wp_problems(false_claim + "[wp] Proved goals:   59 / 61\n", 1)
     assert wp_problems("[wp] Proved goals:   61 / 61\n", 1)
     assert wp_problems(false_claim, 1)
+    for no_answer in ("Timeout", "Failed"):
+        log = false_claim.replace("Step limit", no_answer) + "[wp] Proved goals:   60 / 61\n"
+        assert wp_problems(log, 1)
+
+
+def misstated(page):
+    """The functions whose row says other than the proofs do."""
+    section = page.split("\n## The C that reads untrusted bytes")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (.+?) \| (proved|only tested).* \|$", section, re.MULTILINE)
+    assert len(rows) == section.count("\n| ") - 1, "a row has no status"
+    proved = {name for proof in PROOFS for name in proof.functions.split()}
+    names = [(name, status) for code, status in rows for name in re.findall(r"`(\w+)`", code)]
+    return [name for name, status in names if (name in proved) != (status == "proved")]
+
+
+def test_the_page_claims_only_what_a_proof_runs():
+    page = (CHECKOUT / "docs/internals/proofs.md").read_text()
+    assert not misstated(page)
+    assert misstated(page.replace("`boot_smp_send`", "`boot_select`")) == ["boot_select"]
+    assert misstated(page.replace("`boot_select`", "`boot_smp_send`")) == ["boot_smp_send"]

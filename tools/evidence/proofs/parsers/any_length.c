@@ -10,11 +10,6 @@
     ensures READER(from, \old(from->next), \old(from->count) < width ? 1 : 0); */
 static inline uint32_t read_bits(bit_reader *from, unsigned width);
 
-/* WP misses that `T x = f()` initialises x, but not that an expression does. */
-#define read_bits(from, width) (0 + read_bits(from, width))
-#undef sift_samples
-#define sift_samples 0 + falcon_sift_samples_portable
-
 #include "portable/sift.c"
 #include "portable/unpack.c"
 #include "round3/hash_to_point.c"

@@ -30,6 +30,11 @@ void falcon_sponge_absorb(shake256_context *sponge, const void *bytes, size_t le
     ensures SPONGE(sponge) && OUTPUT(WRITTEN); */
 void falcon_sponge_squeeze(shake256_context *sponge, void *bytes, size_t len);
 
+/*@ requires \valid(sponge);
+    assigns *sponge;
+    ensures SPONGE(sponge); */
+static inline void sponge_clear(shake256_context *sponge);
+
 /*@ requires DEGREE && ROOM(point, N) && SPONGE(hash) && APART(point, hash);
     assigns ALL(point, N), *hash;
     ensures WRITTEN(point, N); */
