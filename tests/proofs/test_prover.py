@@ -10,7 +10,7 @@ pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 from evidence.harness.planted import instructions, patched
 from evidence.proofs import __main__ as command
 from evidence.proofs import crosscheck, equality, lifter, listing, normal, ranges, solver, terms
-from evidence.proofs.machine import Image
+from evidence.proofs.machine import Arrays, Image, Machine
 from evidence.proofs.subject import Proof
 from evidence.proofs.terms import Term, Unproved, const, variable
 
@@ -175,6 +175,9 @@ def test_unicorn_catches_a_wrong_meaning(monkeypatch):
         (r"subs (\w+), #8", r"subs \1, #4", "which it may not"),
         (r"movs r4, #1", "mov r9, r1", "depends on the data"),
         (r"pop \{r4, r5, r6, r7\}", "add sp, #16", "does not keep r4"),
+        (r"smlald .*", ".fpu vfpv4; vmov s16, r0", "writes s16"),
+        (r"smlald .*", "bic lr, lr, #1", "leaves the Thumb state"),
+        (r"smlald .*", "sub sp, #2", "stack pointer is not aligned"),
     ],
 )
 def test_a_kernel_that_strays_is_neither_proved_nor_remembered(
@@ -191,3 +194,16 @@ def test_a_kernel_that_strays_is_neither_proved_nor_remembered(
     with pytest.raises(Unproved, match=message):
         command.prove(proof, "m4")
     assert set(tmp_path.iterdir()) == records
+
+
+def test_code_that_no_case_reaches_is_not_proved(monkeypatch, tmp_path):
+    """A dot product of one term never enters the main loop."""
+    monkeypatch.setattr(command, "PASSED", tmp_path)
+
+    def one_term(subject):
+        arrays = Arrays()
+        a, b = (arrays.add([variable(name, 32)]) for name in "ab")
+        Machine(subject.code, arrays).call(subject.kernel, a, b, 1)
+
+    with pytest.raises(Unproved, match="no case of the proof reaches"):
+        command.prove(Proof("falcon_dot_product_asm", one_term), "m4")

@@ -7,9 +7,11 @@ import pytest
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
 from evidence.harness.planted import instructions, patched
+from evidence.harness.tools import run_compiler
 from evidence.proofs import solver
 from evidence.proofs.kernels import keygen, leaf, tree
 from evidence.proofs.machine import Image
+from evidence.proofs.subject import link
 from evidence.proofs.terms import Unproved
 
 pytestmark = pytest.mark.slow
@@ -96,3 +98,18 @@ def test_a_range_that_the_levels_do_not_keep_is_no_pass(monkeypatch):
     monkeypatch.setattr(tree, "LDL_LEAST", 2**23)
     with pytest.raises(Unproved, match="may be empty"):
         tree.ldl(PROOFS["falcon_tree_ldl_asm"].subject("m4"), [5])
+
+
+def test_ldl_may_not_count_on_the_range_of_its_own_results(tmp_path):
+    """For entries of 1, a result is just below 1. The detour then changes the weight."""
+    kernel = "falcon_poly_ldl_asm"
+    source = f""".syntax unified; .thumb; .global detour; .thumb_func; detour:
+        push {{r4-r6, lr}}; mov r4, r0; mov r5, r1; bl {kernel}
+        ldr r0, [r4, #20]; ldr r1, [r5]; subs r0, #1; add r1, r1, r0, lsr #31; str r1, [r5]
+        pop {{r4-r6, pc}}
+    """
+    run_compiler("arm-none-eabi-as", "-mcpu=cortex-m4", "-o", tmp_path / "detour.o", text=source)
+    code = link("m4", ["detour"], tmp_path / "detour.o", into=tmp_path / "detour")
+    code.symbols[kernel] = code.symbols["detour"]
+    with pytest.raises(Unproved, match="need not be in range"):
+        tree.ldl(dataclasses.replace(PROOFS[kernel].subject("m4"), code=code), [2])

@@ -4,7 +4,6 @@ import ast
 import functools
 import gc
 import hashlib
-import inspect
 import itertools
 import multiprocessing
 import os
@@ -27,21 +26,21 @@ from falconet.sources import CHECKOUT
 PASSED = CHECKOUT / FOLDER / "passed"
 
 
-@functools.cache
-def _prover(module: str) -> str:
+def _prover() -> str:
     """All that a verdict depends on besides the machine code. Comments and layout do not count."""
-    engine = [each for each in Path(__file__).parent.glob("[!_]*.py") if each.stem != "listing"]
-    own = sys.modules[module]
-    used = [each for _, each in inspect.getmembers(own, inspect.ismodule)]
-    families = [own, *(each for each in used if each.__package__ == own.__package__)]
-    sources = [*sorted(engine), *(Path(inspect.getfile(each)) for each in families)]
+    folder = Path(__file__).parent
+    sources = sorted([*folder.glob("*.py"), *folder.glob("kernels/*.py")])
     texts = [ast.dump(ast.parse(each.read_text())) for each in sources]
-    return repr([*texts, *map(version, ("pypcode", "bitwuzla", "unicorn"))])
+    return repr([*texts, *map(version, ("pypcode", "bitwuzla", "unicorn", "capstone", "numpy"))])
+
+
+# It is read now, so that a pass is never filed under a prover that was edited meanwhile.
+PROVER = _prover()
 
 
 def _records(proof: Proof, subject: Subject) -> list[Path]:
     """One for each degree."""
-    digest = hashlib.sha256((_prover(proof.check.__module__) + proof.kernel).encode())
+    digest = hashlib.sha256((PROVER + proof.kernel).encode())
     for image in filter(None, (subject.code, subject.portable)):
         digest.update(image.digest.digest())
     return [PASSED / f"{digest.hexdigest()}-{logn}" for logn in subject.logns]
@@ -64,6 +63,8 @@ def prove(proof: Proof, build: str) -> str:
     def run() -> None:
         try:
             proof.check(subject)
+            for name in proof.kernel, *proof.covers:
+                subject.code.require_all_run(name)
             for image in filter(None, (subject.code, subject.portable)):
                 crosscheck(image)
         finally:

@@ -56,7 +56,9 @@ class Expansion:
         return _sum([(ONE, start), ({(next(self.unknowns),): Fraction(1)}, end - start)])
 
     def shortened(self, p: Polynomial, keep: Container[Monomial]) -> Polynomial:
-        """A new unknown stands for all the rest, as a shortfall."""
+        """A new unknown stands for the other monomials. It counts down from their greatest value,
+        as what a shift drops does.
+        """
         kept = {each: Fraction(round(p[each] * GRID), GRID) for each in p if each in keep}
         least, most = _bounds(_sum([(p, 1), (kept, -1)]))
         start, end = math.ceil(most * GRID), math.floor(least * GRID)

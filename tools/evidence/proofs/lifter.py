@@ -1,6 +1,7 @@
 """What a Thumb instruction does, as terms over its registers. The semantics are Ghidra's P-code."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,8 @@ from evidence.proofs.terms import Term, Unproved, concat, const, extract, sign, 
 
 REGISTERS = (*(f"r{number}" for number in range(13)), "sp", "lr")
 FLAGS = ("NG", "ZR", "CY", "OV", "GE1", "GE2", "GE3", "GE4")
+# Ghidra's own registers, and the Q flag. A kernel may write them, but no later step may read them.
+SCRATCH = re.compile(r"tmp..|shift_carry|mult_\w+|pc|TB|ISAModeSwitch|Q")
 LONGEST_BLOCK = 2 + 4 * 4  # IT and its four instructions
 
 
@@ -49,7 +52,7 @@ class Step:
     size: int
     text: str
     guard: Term | None = None  # it does nothing unless this holds
-    target: Term | None = None
+    target: Term | None = None  # with the Thumb bit
     loads: list[tuple[Term, Term]] = field(default_factory=list)  # address, variable
     stores: list[tuple[Term, Term]] = field(default_factory=list)  # address, value
     writes: dict[str, Term] = field(default_factory=dict)
@@ -120,6 +123,7 @@ class _Lifting:
         self.spaces = {space: Memory(lambda _: terms.junk(8)) for space in ("register", "unique")}
         self.touched: dict[str, int] = {}
         self.comparisons: list[list[Term]] = []
+        self.thumb_bit = const(1, 1)
 
     def space_of(self, place: Any) -> Memory:
         memory = self.spaces[place.space.name]
@@ -162,7 +166,11 @@ class _Lifting:
         if kind == "CALLOTHER":
             kind = inputs.pop(0).getUserDefinedOpName()
         if output is not None:
-            self.space_of(output).store(output.offset, self.result(kind, inputs, output.size))
+            name, value = output.getRegisterName(), self.result(kind, inputs, output.size)
+            if name and name not in REGISTERS + FLAGS and not SCRATCH.fullmatch(name):
+                raise Unproved(f"`{step.text}` writes {name}, which the proofs do not model")
+            self.space_of(output).store(output.offset, value)
+            self.thumb_bit = _bit(value) if name == "TB" else self.thumb_bit
         elif kind == "STORE":
             step.stores.append((self.read(inputs[1]), self.read(inputs[2])))
         elif kind in ("BRANCHIND", "CALLIND", "RETURN"):
@@ -191,6 +199,8 @@ class _Lifting:
     def finish(self) -> None:
         step = self.step
         step.writes = self.changes()
+        if step.target:
+            step.target = concat(self.thumb_bit, extract(step.target, 1, 31))
         if step.text.startswith(("adc", "sbc")) and "CY" in step.writes:
             # Ghidra joins two comparisons. As the carry of one sum, a chain is a wide addition.
             a, b = self.comparisons[-2]

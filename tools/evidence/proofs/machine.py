@@ -1,4 +1,4 @@
-"""Runs linked machine code on terms. Addresses must come out as numbers; only data is symbolic."""
+"""Runs linked machine code on terms. Unless a subclass follows them, addresses must be numbers."""
 
 import functools
 import hashlib
@@ -58,6 +58,19 @@ class Image:
         if address not in self.blocks:
             self.blocks[address] = self.lifter.lift(self.read(address, LONGEST_BLOCK), address)
         return self.blocks[address]
+
+    def require_all_run(self, name: str) -> None:
+        """Code that no case of a proof reaches, such as a path for aligned arrays, is not proved.
+
+        Only padding is excused, and the branch that hands small degrees to the portable version.
+        """
+        run = {step.address for block in self.blocks.values() for step in block}
+        entries = [at & ~1 for each, (at, _) in self.symbols.items() if each.endswith("_portable")]
+        excused = "nop", "nop.w", *(f"b.w #{entry:#x}" for entry in entries)
+        start, size = self.symbols[name][0] & ~1, self.symbols[name][1]
+        for at, _, *words in self.lifter.decoder.disasm_lite(self.read(start, size), start):
+            if at not in run and (text := " ".join(words).strip()) not in excused:
+                raise Unproved(f"no case of the proof reaches `{text}`, at {name}+{at - start:#x}")
 
 
 def _fill(template: Term, known: dict[Term, Term]) -> Term:
@@ -125,9 +138,11 @@ class Core:
             self.state[name] = (
                 functools.partial(_fill, value, known) if is_flag else _fill(value, known)
             )
-        if step.target:
-            return _number(step, _fill(step.target, known)) & ~1
-        return step.address + step.size
+        if not step.target:
+            return step.address + step.size
+        if not (target := _number(step, _fill(step.target, known))) & 1:
+            raise Unproved(f"`{step.text}` leaves the Thumb state")
+        return target - 1
 
 
 @dataclass(frozen=True)
@@ -206,7 +221,7 @@ class Machine(Core):
         stack = self.register("sp").data
         for _ in range(MOST_STEPS):
             if self.address in self.stand_ins:
-                back = self.register("lr").data & ~1
+                back = self.register("lr").data - 1
                 self.stand_ins[self.address]()
                 self.address = back
             else:
@@ -235,6 +250,8 @@ class Machine(Core):
         new = self.register("sp")
         if new.op != "const" or not STACK_TOP - STACK_SIZE <= new.data <= STACK_TOP:
             raise Unproved("the stack pointer leaves the stack, or depends on the data")
+        if new.data % 4:
+            raise Unproved("the stack pointer is not aligned")
         for address in range(old, new.data):
             self.memory.pop(address, None)
         return int(new.data)

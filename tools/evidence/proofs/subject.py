@@ -124,7 +124,7 @@ class Proof:
     check: Callable[[Subject], None]
     against_portable: bool = False
     needs: tuple[str, ...] = ()  # further symbols that the check uses
-    covers: tuple[str, ...] = ()  # routines that the kernel merely wraps
+    covers: tuple[str, ...] = ()  # inner routines that this proof runs whole
     bound: str = ""  # if it stops short of the contract, in the page's words
     quick: bool = False  # CI runs it, on the M4's build
 
@@ -136,3 +136,6 @@ class Proof:
         needs = [name for name in self.needs if name in in_build or not name.endswith("_asm")]
         code = link(build, [self.kernel, *needs])
         return Subject(self.kernel, code, portable, LOGNS[str(BUILDS[build]["DEGREE"])])
+
+
+against_c = functools.partial(Proof, against_portable=True)

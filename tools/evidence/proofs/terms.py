@@ -373,6 +373,14 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list
     return [new[root] for root in roots]
 
 
+def rewrite(root: Term, rule: Callable[[Term], Term]) -> Term:
+    """Puts each term under the root through the rule, after its operands."""
+    new: dict[Term, Term] = {}
+    for term in ordered([root]):
+        new[term] = rule(rebuild(term, [new[arg] for arg in term.args])) if term.args else term
+    return new[root]
+
+
 def evaluate(in_order: Iterable[Term], inputs: Mapping[Term, int]) -> dict[Term, int]:
     values = dict(inputs)
     for term in in_order:

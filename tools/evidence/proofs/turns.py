@@ -49,7 +49,7 @@ class Turn(Machine):
         self.inputs: list[Window] = []
         self.outputs: list[Window] = []
         self.decisions = 0
-        self.visits: dict[int, int] = {}  # the decisions before each instruction
+        self.visits: dict[int, int] = {}  # how many had been made when each instruction first ran
 
     def reads(self, array: Term, length: Term, start: Term, size: int) -> Window:
         self.inputs.append(Window(array, length, start, size))

@@ -50,16 +50,16 @@ def _scaled(x: Term, power: int) -> Term:
 
 def _with_shifts(result: Term) -> Term:
     """The code shifts by multiplying with a power of two. A solver does far better with shifts."""
-    new: dict[Term, Term] = {}
-    for term in terms.ordered([result]):
-        args = [new[arg] for arg in term.args]
-        new[term] = terms.rebuild(term, args) if args else term
-        of_words = term.op in ("mul", "umul") and args[0].width == 32
-        for value, power in (args, args[::-1]) if of_words else ():
+
+    def as_shift(term: Term) -> Term:
+        of_words = term.op in ("mul", "umul") and term.args[0].width == 32
+        for value, power in (term.args[::-1], term.args) if of_words else ():
             if not possible([~equals(power & (power - 1), 0)]):
                 places = power.like(31) - node("clz", 32, power)
-                new[term] = terms.shift("shl", zext(value, term.width), places)
-    return new[result]
+                return terms.shift("shl", zext(value, term.width), places)
+        return term
+
+    return terms.rewrite(result, as_shift)
 
 
 def _run(code: Image, kernel: str, *operands: Term) -> Term:

@@ -1,13 +1,12 @@
 """Signing's kernels in fixed point that pass over their values once, against the portable C."""
 
-import functools
 import itertools
 from collections.abc import Sequence
 
 from evidence.proofs import terms
 from evidence.proofs.equality import Pair, require_equal
 from evidence.proofs.machine import Arrays, unknowns
-from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.subject import Subject, against_c
 from evidence.proofs.terms import Term
 
 ROOTS = ("falcon_fixed_roots",)
@@ -102,15 +101,14 @@ def inverse_widths(subject: Subject) -> None:
         require_equal(subject.both(arrays, inverses, leaves, mirrored, factor))
 
 
-_twin = functools.partial(Proof, against_portable=True)
 PROOFS = (
-    _twin("falcon_poly_merge_asm", split_or_merge),
-    _twin("falcon_poly_split_asm", split_or_merge, quick=True),
-    _twin("falcon_poly_correct_asm", correct_or_restore),
-    _twin("falcon_poly_restore_asm", correct_or_restore),
-    _twin("falcon_poly_add_odd_asm", add_odd),
-    _twin("falcon_poly_scale_asm", scale),
-    _twin("falcon_poly_multiply_asm", multiply),
-    _twin("falcon_fixed_headroom_over_asm", headroom_over),
-    _twin("falcon_fixed_inverse_widths_asm", inverse_widths),
+    against_c("falcon_poly_merge_asm", split_or_merge),
+    against_c("falcon_poly_split_asm", split_or_merge, quick=True),
+    against_c("falcon_poly_correct_asm", correct_or_restore),
+    against_c("falcon_poly_restore_asm", correct_or_restore),
+    against_c("falcon_poly_add_odd_asm", add_odd),
+    against_c("falcon_poly_scale_asm", scale),
+    against_c("falcon_poly_multiply_asm", multiply),
+    against_c("falcon_fixed_headroom_over_asm", headroom_over),
+    against_c("falcon_fixed_inverse_widths_asm", inverse_widths),
 )

@@ -8,7 +8,7 @@ from evidence.proofs import terms
 from evidence.proofs.equality import Pair, align, paths, require_equal
 from evidence.proofs.induction import Loop, counting, prove_loop
 from evidence.proofs.machine import Arrays, Machine, unknowns
-from evidence.proofs.subject import Proof, Subject, portable_name
+from evidence.proofs.subject import Subject, against_c, portable_name
 from evidence.proofs.terms import Term
 from evidence.proofs.turns import Turn, pointer
 
@@ -51,6 +51,7 @@ def _sponge_step(subject: Subject, span: range | None, writes_lanes: bool) -> li
     return list(zip(ours, results[1], strict=True))
 
 
+# Every run of lanes starts from the same state.
 _state_in_order = functools.lru_cache(1)(_in_order)
 
 
@@ -86,7 +87,7 @@ def sha2(subject: Subject) -> None:
     """Any number of blocks changes the state as the C does, called on one block at a time."""
     words = 16 if "512" in subject.kernel else 8
     block_size, arrays = 8 * words, Arrays()
-    state = arrays.add(unknowns("state", words, 32), align=8)
+    state = arrays.add(unknowns("state", words, 32), align=words // 2)
     blocks, count = pointer("blocks", 4), terms.variable("count", 32, (0, 2**32 // block_size - 1))
 
     def size(blocks: Term) -> Term:
@@ -114,12 +115,11 @@ def sha2(subject: Subject) -> None:
     )
 
 
-_twin = functools.partial(Proof, against_portable=True)
 PROOFS = (
-    _twin("falcon_keccak_permute_asm", permute, needs=(SQUEEZE,), quick=True),
-    _twin("falcon_keccak_absorb_asm", absorb_or_squeeze, needs=(SQUEEZE,)),
-    _twin(SQUEEZE, absorb_or_squeeze),
-    _twin("falcon_chacha_refill_asm", chacha),
-    _twin("boot_sha256_blocks_asm", sha2, quick=True),
-    _twin("boot_sha512_blocks_asm", sha2),
+    against_c("falcon_keccak_permute_asm", permute, needs=(SQUEEZE,), quick=True),
+    against_c("falcon_keccak_absorb_asm", absorb_or_squeeze, needs=(SQUEEZE,)),
+    against_c(SQUEEZE, absorb_or_squeeze),
+    against_c("falcon_chacha_refill_asm", chacha),
+    against_c("boot_sha256_blocks_asm", sha2, quick=True),
+    against_c("boot_sha512_blocks_asm", sha2),
 )

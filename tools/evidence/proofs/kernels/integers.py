@@ -42,8 +42,8 @@ def _follow(negative: Term, is_negative: bool, condition: Term) -> bool:
 
 
 def field(subject: Subject) -> None:
-    """With `out` apart, or as either operand, or as both."""
-    for places in (0, 1, 2), (1, 1, 2), (2, 1, 2), (1, 1, 1):
+    """With `out` apart, or as either operand, or as both; and with one operand given twice."""
+    for places in (0, 1, 2), (0, 1, 1), (1, 1, 2), (2, 1, 2), (1, 1, 1):
         arrays = Arrays()
         for index in range(4):
             arrays.add(unknowns(f"number{index}", WORDS, 32), writable=index == places[0])

@@ -1,12 +1,11 @@
 """Key generation's integer kernels, against the compiled portable C."""
 
-import functools
 import itertools
 
 from evidence.proofs import terms
 from evidence.proofs.equality import require_equal
 from evidence.proofs.machine import Arrays, unknowns
-from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.subject import Subject, against_c
 from evidence.proofs.terms import const
 
 MOST_DIGITS, MOST_PLANES, MOST_DRAWS = 16, 3, 8
@@ -30,8 +29,8 @@ def add_scaled(subject: Subject) -> None:
         row = arrays.add(unknowns("row", size + 1, 32), writable=False)
         fields = [*map(const, (planes.address, size, count)), terms.variable("scale", 32, DIGIT)]
         pairs = subject.both(arrays, to, arrays.add(fields, writable=False), row, sums)
-        del pairs[-1], pairs[-4]  # the padding of each running_sum
-        require_equal(pairs)
+        # The fourth word of each running_sum is padding.
+        require_equal([*pairs[:-8], *pairs[-8:-5], *pairs[-4:-1]])
 
 
 def draw(subject: Subject) -> None:
@@ -43,10 +42,9 @@ def draw(subject: Subject) -> None:
             require_equal([pair])
 
 
-_twin = functools.partial(Proof, against_portable=True)
 PROOFS = (
-    _twin("falcon_transform_pair_asm", transform, bound=f"{MOST_DIGITS} digits"),
-    _twin("falcon_transform_triple_asm", transform, bound=f"{MOST_DIGITS} digits"),
-    _twin("falcon_add_scaled_asm", add_scaled, bound=f"{MOST_PLANES} planes"),
-    _twin("falcon_known_answer_draw_asm", draw, bound=f"{MOST_DRAWS} draws"),
+    against_c("falcon_transform_pair_asm", transform, bound=f"{MOST_DIGITS} digits"),
+    against_c("falcon_transform_triple_asm", transform, bound=f"{MOST_DIGITS} digits"),
+    against_c("falcon_add_scaled_asm", add_scaled, bound=f"{MOST_PLANES} planes"),
+    against_c("falcon_known_answer_draw_asm", draw, bound=f"{MOST_DRAWS} draws"),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evidence.proofs import terms
 from evidence.proofs.equality import require_equal
 from evidence.proofs.machine import Arrays, Machine, unknowns
-from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.subject import Subject, against_c
 from evidence.proofs.terms import Term, Unproved, const
 
 Q = 12289
@@ -46,4 +46,4 @@ def sample_leaf(subject: Subject, logns: Sequence[int] = range(1, 11)) -> None:
         require_equal(zip(ours, theirs, strict=True))
 
 
-PROOFS = (Proof("falcon_sample_leaf_asm", sample_leaf, against_portable=True, quick=True),)
+PROOFS = (against_c("falcon_sample_leaf_asm", sample_leaf, quick=True),)

@@ -100,13 +100,15 @@ def divide(subject: Subject) -> None:
 
     def step(before: Term, bits: int) -> tuple[Term, Term, list[Term]]:
         """A digit of long division, what it leaves, and that this is below twice the divisor."""
+        # The top 32 of 54 bits, times a reciprocal that makes 2^62 of the divisor's top bits.
         digit = _times(extract(before, 22, 32), estimate, 62 - bits)
         after = _up(before, bits) - wide_product(digit, divisor)
         return digit, after, [after, _up(divisor, 1) - 1 - after]
 
     quotient = const(0, 128)
     for bits in 26, 27:
-        # With the divisor first, the bounds treat the remainder as a factor of the whole error.
+        # Naming the divisor first makes the remainder the later unknown, which Horner's rule takes
+        # out of the whole error as a factor. That keeps the bounds close.
         require_nonnegative([divisor, *step(variable("remainder", 54), bits)[2]], estimate)
         digit, remainder, claims = step(extract(remainder, 0, 54), bits)
         result, quotient = _aligned(result, remainder), _up(quotient, bits) + _up(digit)
@@ -138,4 +140,7 @@ def square_root(subject: Subject) -> None:
         _require_rounded(result, guess - _up(sign(excess)), scale, const(0, 1), claims, excess)
 
 
-PROOFS = Proof("falcon_soft_div_asm", divide), Proof("falcon_soft_sqrt_asm", square_root)
+PROOFS = (
+    Proof("falcon_soft_div_asm", divide, quick=True),
+    Proof("falcon_soft_sqrt_asm", square_root),
+)

@@ -14,7 +14,7 @@ from evidence.proofs.equality import Pair, require_equal
 from evidence.proofs.kernels import binary64
 from evidence.proofs.kernels.binary64 import ADD, MULTIPLY
 from evidence.proofs.machine import KEPT, Array, Arrays, Machine
-from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.subject import Subject, against_c
 from evidence.proofs.terms import Term, concat, extract, sign, variable
 
 DIVIDE = "falcon_soft_div_asm"
@@ -147,15 +147,16 @@ def add_odd(subject: Subject) -> None:
         _compare(subject, arrays, values, values.address + 8 * 3 * count if overlaps else e, count)
 
 
-_twin = functools.partial(Proof, against_portable=True)
 PROOFS = (
-    _twin("falcon_poly_split_soft", transform),
-    _twin("falcon_poly_merge_soft", transform, covers=("falcon_bare_turn",)),
-    _twin("falcon_poly_fft_soft", fft),
-    _twin("falcon_poly_correct_soft", correct_or_restore),
-    _twin("falcon_poly_restore_soft", correct_or_restore),
-    _twin("falcon_poly_ldl_soft", ldl),
-    _twin("falcon_poly_multiply_soft", multiply, covers=("falcon_bare_complex_mul",)),
-    _twin("falcon_poly_scale_soft", scale),
-    _twin("falcon_poly_add_odd_soft", add_odd),
+    against_c("falcon_poly_split_soft", transform),
+    against_c(
+        "falcon_poly_merge_soft", transform, covers=("falcon_bare_turn", "falcon_bare_complex_mul")
+    ),
+    against_c("falcon_poly_fft_soft", fft),
+    against_c("falcon_poly_correct_soft", correct_or_restore),
+    against_c("falcon_poly_restore_soft", correct_or_restore),
+    against_c("falcon_poly_ldl_soft", ldl),
+    against_c("falcon_poly_multiply_soft", multiply),
+    against_c("falcon_poly_scale_soft", scale),
+    against_c("falcon_poly_add_odd_soft", add_odd),
 )

@@ -11,7 +11,7 @@ from evidence.proofs.equality import Path, align, paths, require_equal
 from evidence.proofs.invariant import Invariant
 from evidence.proofs.lifter import Step
 from evidence.proofs.machine import NEEDS_ALIGNMENT, RETURN, Arrays, Image, Machine
-from evidence.proofs.subject import Proof, Subject
+from evidence.proofs.subject import Subject, against_c
 from evidence.proofs.terms import Term, Unproved, below, const, extract, multiply, shift, zext
 
 BUFFER_SIZE, POSITION_OFFSET, LAST_WINDOW, MOST_LAG, MOST_ITERATIONS = 512, 568, 495, 7, 256
@@ -25,23 +25,20 @@ def _mul_high(a: Term, b: Term) -> Term:
     return extract(terms.wide_product(a, b), 64, 64)
 
 
-def _with_shifts(root: Term) -> Term:
+def _as_shift(term: Term) -> Term:
     """The code shifts by multiplying with 2^k - 1. A solver does far better with shifts."""
-    new: dict[Term, Term] = {}
-    for term in terms.ordered([root]):
-        args = [new[arg] for arg in term.args]
-        new[term] = terms.rebuild(term, args) if args else term
-        for x, factor in (args, args[::-1]) if term.op == "umul" else ():
-            if factor.op == "lshr" and factor.args[0] is const(-1):
-                k = const(32) - terms.node("clz", 32, factor)
-                new[term] = shift("shl", zext(x, 64), k) - zext(x, 64)
-    return new[root]
+    for x, factor in (term.args[::-1], term.args) if term.op == "umul" else ():
+        if factor.op == "lshr" and factor.args[0] is const(-1):
+            k = const(32) - terms.node("clz", 32, factor)
+            return shift("shl", zext(x, 64), k) - zext(x, 64)
+    return term
 
 
 class _Stream:
     """Any stream, and the values that the algorithm finds in an iteration on it.
 
-    Those are only landmarks: a wrong one can make the proof fail, but not pass.
+    Those are only landmarks: a wrong one can make the proof fail, but not pass. The one range that
+    is given, that of z0^2, holds because z0 is a sum of one bit for each tail.
     """
 
     def __init__(self, when: str, portable: Image, gaussian: Sequence[Term]) -> None:
@@ -85,9 +82,10 @@ class _Stream:
 
     def _shorten(self, term: Term) -> Term:
         """Puts a variable in place of each landmark. What then holds, holds of the term itself."""
-        (term,) = align([_with_shifts(term)], self.random)
+        (term,) = align([terms.rewrite(term, _as_shift)], self.random)
         for name, value, unknown in self.cuts if self.centre in terms.variables([term]) else ():
-            # Adding zero keeps a word whole where the code takes a part of it.
+            # Where the code takes a part of a word, a plain extract would merge with that one and
+            # vanish. A sum with zero stays, and so can be replaced.
             words = [terms.node("add", 32, word, const(0)) for word in terms.split(value, 32)]
             names = {value: unknown, **dict(zip(words, terms.split(unknown, 32), strict=True))}
             (term,) = terms.substitute(align([term], words), names)
@@ -197,4 +195,4 @@ def draw(subject: Subject) -> None:
         pass
 
 
-PROOFS = (Proof("falcon_sampler_draw_asm", draw, against_portable=True, needs=(COPY,)),)
+PROOFS = (against_c("falcon_sampler_draw_asm", draw, needs=(COPY,)),)

@@ -1,6 +1,5 @@
 """The FFT and the tree's walks in fixed point, against the compiled portable C, step by step."""
 
-import functools
 import gc
 import itertools
 import random
@@ -13,10 +12,10 @@ from evidence.proofs.kernels import fixed
 from evidence.proofs.kernels.fixed import COMPLEX, LOGMS, NARROW_COMPLEX, REAL, ROOTS, WEIGHT
 from evidence.proofs.lifter import Step
 from evidence.proofs.machine import Array, Arrays, Image, Machine, unknowns
-from evidence.proofs.subject import Proof, Subject, portable_name
+from evidence.proofs.subject import Subject, against_c, portable_name
 from evidence.proofs.terms import Term, Unproved
 
-LOGNS = range(1, 11)
+ALL_LOGNS = range(1, 11)
 LDL_LEAST, LDL_BELOW = 1, 2**30  # so that a sum has a top bit to normalise, and a double is a real
 
 
@@ -35,7 +34,7 @@ class _Naming(Machine):
 
     def __init__(self, image: Image, arrays: Arrays) -> None:
         super().__init__(image, arrays)
-        start, size = image.symbols.get(*ROOTS, (0, 0))
+        start, size = image.symbols.get(ROOTS[0], (0, 0))  # LDL needs no roots
         self.roots = range(start, start + size, 4)
         self.named = arrays[0]
         self.words = range(arrays[0].address, arrays[0].address + arrays[0].size, 4)
@@ -72,6 +71,8 @@ def _run(
     ours, theirs = _Naming(subject.code, arrays), _Naming(subject.portable, arrays)
     ours.call(subject.kernel, *arguments)
     theirs.call(portable_name(subject.kernel), *arguments)
+    if any(name.data[1] for name in ours.definitions.keys() - theirs.definitions.keys()):
+        raise Unproved("it reads back a result that need not be in range")
     for machine, address in itertools.product((ours, theirs), ours.words):
         machine.name(address)
     if ours.definitions.keys() != theirs.definitions.keys():
@@ -92,7 +93,7 @@ def _walk(subject: Subject, arrays: Arrays, words: int, *arguments: Array | int)
 
 
 def fft(subject: Subject) -> None:
-    for logm in LOGNS:
+    for logm in ALL_LOGNS:
         arrays = Arrays()
         t = arrays.add(unknowns("t", COMPLEX << (logm - 1), 32))
         _walk(subject, arrays, COMPLEX, t, logm)
@@ -120,7 +121,7 @@ def advance_from(subject: Subject, logn: int, mirrored: int, leaf: int) -> None:
     require_equal([_walk(subject, arrays, NARROW_COMPLEX, walk, leaf)])
 
 
-def advance(subject: Subject, logns: Sequence[int] = LOGNS) -> None:
+def advance(subject: Subject, logns: Sequence[int] = ALL_LOGNS) -> None:
     for logn, mirrored in itertools.product(logns, (0, 1)):
         for leaf in range(1 << (logn - 1)):
             advance_from(subject, logn, mirrored, leaf)
@@ -146,7 +147,8 @@ def ldl(subject: Subject, logms: Sequence[int] = LOGMS) -> None:
         arrays, count = Arrays(), 1 << (logm - 1)
         gram = arrays.add(fixed.reals("gram", count, LDL_LEAST, LDL_BELOW))
         old = arrays.add(unknowns("old", WEIGHT * (count if is_tree else count // 2), 32), align=1)
-        definitions, machines = _run(subject, arrays, gram, old, logm, *[mirrored] * is_tree)
+        arguments = (logm, mirrored) if is_tree else (logm,)
+        definitions, machines = _run(subject, arrays, gram, old, *arguments)
         _stays_in_range(gram, definitions)
         weights = list(zip(*(machine.read(old) for machine in machines), strict=True))
         for level in range(logm - 1 if is_tree else 1):
@@ -159,19 +161,19 @@ def ldl(subject: Subject, logms: Sequence[int] = LOGMS) -> None:
                     for real in (words[:REAL], words[REAL:])
                 )
                 pairs = [definitions.pop(_name(gram, word, level + 1)) for word in words]
-                pairs += weights[WEIGHT * (half * is_tree + j) :][:WEIGHT]
+                pairs += weights[WEIGHT * (half + j if is_tree else j) :][:WEIGHT]
                 power = fixed.normalising_power(terms.extract(x + y, 64, 32))
                 require_equal(pairs, landmarks=[power])
         if definitions:
             raise Unproved("the C stores more than each level's entries")
-        require_equal(weights[: WEIGHT * is_tree])
+        if is_tree:
+            require_equal(weights[:WEIGHT])  # the first weight belongs to no level
 
 
-_twin = functools.partial(Proof, against_portable=True)
 PROOFS = (
-    _twin("falcon_poly_fft_asm", fft),
-    _twin("falcon_tree_descend_asm", descend),
-    _twin("falcon_tree_advance_asm", advance),
-    _twin("falcon_poly_ldl_asm", ldl),
-    _twin("falcon_tree_ldl_asm", ldl, quick=True),
+    against_c("falcon_poly_fft_asm", fft),
+    against_c("falcon_tree_descend_asm", descend),
+    against_c("falcon_tree_advance_asm", advance),
+    against_c("falcon_poly_ldl_asm", ldl),
+    against_c("falcon_tree_ldl_asm", ldl, quick=True),
 )
