@@ -99,7 +99,7 @@ def _attempt(jobs: dict[str, Callable[[], str]]) -> list[str]:
 def main(quick: bool, builds: Sequence[str], pattern: str) -> None:
     """Proves the kernels and parsers whose names match PATTERN, or all of them."""
     failures = [] if pattern else listing.problems(listing.PAGE.read_text(), listing.kernels())
-    in_c = [] if builds or quick else parsers.PROOFS
+    in_c = [] if builds else [each for each in parsers.PROOFS if each.quick or not quick]
     builds = builds or list(PROVED_BUILDS)[: 1 if quick else None]
     groups: list[dict[str, Callable[[], str]]] = [
         {parser.name: functools.partial(prove_parser, parser)}
