@@ -176,7 +176,7 @@ RECOVERY: list[Proof] = [
         "recovery's commands",
         "commands",
         """boot_recovery_receive list mark echo describe_bootloader take_piece start_upload
-            objection_to boot_image_peek boot_decide""",
+            objection_to boot_image_peek boot_decide boot_area_start boot_area_finish forget""",
         given="boot_image_parse_from boot_verify boot_upload_write",
         options="""-eva-min-loop-unroll 2 -eva-slevel-function
             begin_upload:10,take_piece:10,upload:4,mark:10,echo:4,describe_bootloader:4""",

@@ -75,6 +75,8 @@ int main(void)
 {
     const struct boot_storage storage = any_storage();
     const struct boot_device device = {&storage};
+    boot_area_finish(&storage, ANY(0, BOOT_SLOTS - 1), ANY(0, UINT32_MAX));
+
     struct boot_recovery recovery;
     boot_recovery_start(&recovery, &device, NULL);
     FILL(&recovery.upload, sizeof recovery.upload);

@@ -40,15 +40,16 @@ uint32_t slot_start, slot_size;
     assigns \nothing; */
 bool program_flash(uint32_t address, const void *bytes, uint32_t len);
 
-//@ assigns \nothing;
+/* commands.c proves these, but for the last. */
+//@ requires area < BOOT_SLOTS; assigns \nothing;
 bool boot_area_finish(const struct boot_storage *storage, uint32_t area, uint32_t len);
-//@ assigns \nothing;
+//@ requires area < BOOT_SLOTS; assigns \nothing;
 bool boot_area_start(const struct boot_storage *storage, uint32_t area, uint32_t from,
                      uint32_t len);
 //@ assigns \nothing;
-bool boot_state_mend(const struct boot_storage *storage);
-//@ assigns \nothing;
 static bool forget(const struct boot_storage *storage, uint32_t slot);
+//@ assigns \nothing;
+bool boot_state_mend(const struct boot_storage *storage);
 
 #define STORAGE (\valid_read(storage) && SET(storage->slot_size) && APART(upload, storage))
 
