@@ -60,6 +60,7 @@ __attribute__((noinline)) static bool hash(struct falconet_slot *slot, uint32_t 
     BOOT_HASH(_start)(state);
     for (uint32_t done = 0; size == PIECE; done += size) {
         size = len - done < PIECE ? len - done : PIECE;
+        //@ split size;
         if (size != 0 && !falconet_slot_read(slot, done, piece, size))
             return false;
         BOOT_HASH(_blocks)(state, piece, size / BOOT_HASH_BLOCK);

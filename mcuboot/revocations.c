@@ -60,6 +60,7 @@ int falconet_revocation_count(const uint8_t *key_hash)
     const struct record wanted = record_of(area, key_hash);
     int count = 0;
     bool is_readable = false;
+    //@ loop unroll MOST_RECORDS;
     for (uint32_t number = 0; number < records_in(area); number++) {
         const enum likeness likeness = compare(area, number, &wanted);
         count += likeness == SAME;

@@ -18,7 +18,8 @@ setup-prove:
 
 lint: tidy-harnesses
 tidy-harnesses:
-	clang-tidy --quiet $(wildcard tools/evidence/proofs/parsers/*.c) -- -std=c11 -Iboot -Ifalcon -w
+	clang-tidy --quiet $(wildcard tools/evidence/proofs/parsers/*.c) -- -std=c11 -w -Iboot -Ifalcon \
+		-Itools/evidence/proofs/parsers -Itests/mcuboot/port -Itests/mcuboot/stand_in
 
 ASSEMBLY_SOURCES := $(sort $(wildcard falcon/asm/*.[Sc] boot/*.S))
 KERNEL_SOURCES := $(ASSEMBLY_SOURCES) $(sort $(wildcard falcon/portable/*.c falcon/tables/*.c \

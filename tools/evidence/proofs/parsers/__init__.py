@@ -4,7 +4,7 @@ Eva follows every input at once where sizes are fixed. WP takes the functions th
 between a position and a length. A contract that one proof relies on is the subject of another.
 """
 
-from evidence.proofs.parsers.frama_c import Eva, Proof, Wp
+from evidence.proofs.parsers.frama_c import HARNESSES, Eva, Proof, Wp
 
 __all__ = ["PROOFS", "Proof"]
 
@@ -156,6 +156,33 @@ def _image_checks(degree: int, is_hybrid: bool) -> list[Proof]:
     ]
 
 
+def _mcuboot_hook(logn: int) -> list[Proof]:
+    kind, port = f"MCUboot's hook, Falcon-{1 << logn}", "tests/mcuboot"
+    macros = f"-DFALCON_KEY_LOGN={logn} -I{HARNESSES} -I{port}/port -I{port}/stand_in"
+    options = """-eva-slevel 4 -eva-split-return-function
+        read_flash:0,flash_area_read:0,falconet_slot_read:0,read_key:0,check:0"""
+    return [
+        Eva(
+            f"loops of {kind}",
+            "mcuboot_hook",
+            "hash falconet_revocation_count",
+            options=f"{options} -main loops -eva-domains symbolic-locations",
+            macros=macros,
+        ),
+        Eva(
+            kind,
+            "mcuboot_hook",
+            "boot_image_check_hook",
+            given="hash falconet_revocation_count",
+            options=f"""{options} -eva-ilevel 40
+                -eva-slevel-function is_authentic:100,read_key:100,read_claims:1000""",
+            quick=True,
+            macros=macros,
+            accepts=4,
+        ),
+    ]
+
+
 RECOVERY: list[Proof] = [
     Eva(
         "serial framing",
@@ -193,4 +220,6 @@ PROOFS = [
         for each in _image_checks(degree, hybrid)
     ),
     *RECOVERY,
+    *_mcuboot_hook(9),
+    *_mcuboot_hook(10),
 ]

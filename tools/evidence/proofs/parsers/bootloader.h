@@ -90,6 +90,12 @@ enum boot_verdict boot_verify(const struct boot_storage *storage, const struct b
 bool boot_upload_write(const struct boot_storage *storage, struct boot_upload *upload,
                        const void *bytes, uint32_t len);
 
+/*@ requires INPUT((uint8_t *)sig, sig_len) && INPUT((uint8_t *)pk, pk_len);
+    requires INPUT((uint8_t *)msg, msg_len) && ROOM((uint8_t *)tmp, tmp_len);
+    assigns \result \from \nothing; */
+int falcon_verify(const void *sig, size_t sig_len, int type, const void *pk, size_t pk_len,
+                  const void *msg, size_t msg_len, void *tmp, size_t tmp_len);
+
 //@ STARTS;
 void boot_sha256_start(uint32_t state[8]);
 //@ STARTS;

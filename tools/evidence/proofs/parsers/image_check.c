@@ -63,13 +63,7 @@ static enum boot_verdict check_contents(const struct boot_storage *storage,
                                         uint32_t *revokes);
 
 #ifndef WP
-/* verification.c and der.c prove these two. */
-/*@ requires INPUT((uint8_t *)sig, sig_len) && INPUT((uint8_t *)pk, pk_len);
-    requires INPUT((uint8_t *)msg, msg_len) && ROOM((uint8_t *)tmp, tmp_len);
-    assigns \result \from \nothing; */
-int falcon_verify(const void *sig, size_t sig_len, int type, const void *pk, size_t pk_len,
-                  const void *msg, size_t msg_len, void *tmp, size_t tmp_len);
-
+/* der.c proves this. */
 /*@ requires key < key_count && INPUT(digest, BOOT_P256_DIGEST_SIZE) && INPUT(signature, len);
     assigns \result \from \nothing;
     ensures 0 <= \result <= 1; */
