@@ -119,7 +119,7 @@ PROOFS = (
     against_c("falcon_keccak_permute_asm", permute, needs=(SQUEEZE,), quick=True),
     against_c("falcon_keccak_absorb_asm", absorb_or_squeeze, needs=(SQUEEZE,)),
     against_c(SQUEEZE, absorb_or_squeeze),
-    against_c("falcon_chacha_refill_asm", chacha),
+    against_c("falcon_chacha_refill_asm", chacha, quick=True),
     against_c("boot_sha256_blocks_asm", sha2, quick=True),
     against_c("boot_sha512_blocks_asm", sha2),
 )

@@ -172,6 +172,6 @@ def compressed(subject: Subject) -> None:
 PROOFS = (
     Proof("falcon_unpack_mod_q_asm", mod_q, quick=True),
     Proof("falcon_unpack_signed_asm", signed),
-    Proof("falcon_unpack_compressed_asm", compressed),
+    Proof("falcon_unpack_compressed_asm", compressed, quick=True),
     Proof("falcon_sift_samples_asm", sift, quick=True),
 )
