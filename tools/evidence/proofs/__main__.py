@@ -88,7 +88,7 @@ def _attempt(jobs: dict[str, Callable[[], str]]) -> list[str]:
         except FalconetError as error:
             verdict = f"NOT PROVED: {error}"
             failures.append(f"{name} is not proved")
-        print(f"{name:50} {verdict}", flush=True)
+        click.echo(f"{name:50} {verdict}")  # one write, so that the workers' lines stay apart
     return failures
 
 
