@@ -2,6 +2,8 @@
 
 import dataclasses
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -207,3 +209,19 @@ def test_code_that_no_case_reaches_is_not_proved(monkeypatch, tmp_path):
 
     with pytest.raises(Unproved, match="no case of the proof reaches"):
         command.prove(Proof("falcon_dot_product_asm", one_term), "m4")
+
+
+def test_a_pass_is_filed_under_the_whole_prover_as_it_was_loaded(monkeypatch, tmp_path):
+    folder = shutil.copytree(Path(command.__file__).parent, tmp_path / "proofs")
+    monkeypatch.setattr(command, "__file__", str(folder / "__main__.py"))
+    proof = PROOFS["falcon_soft_div_asm"]
+    subject = proof.subject("m4")
+    records, seen = command._records(proof, subject), {command._prover()}
+    for source in "terms.py", "kernels/newton.py", "kernels/binary64.py":
+        with (folder / source).open("a") as file:
+            file.write("EDITED = True\n")
+        seen.add(command._prover())
+    assert len(seen) == 4
+    assert command._records(proof, subject) == records
+    monkeypatch.setattr(command, "PROVER", command._prover())
+    assert command._records(proof, subject) != records
