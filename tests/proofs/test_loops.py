@@ -1,18 +1,14 @@
 """A proof by induction refuses each way in which a loop can go wrong."""
 
-import dataclasses
-
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import instructions, patched
-from evidence.proofs import listing
-from evidence.proofs.machine import Image
+from evidence.harness.planted import instructions
 from evidence.proofs.terms import Unproved
+from support.proofs import PROOFS, planted
 
 pytestmark = pytest.mark.slow
-PROOFS = {proof.kernel: proof for proof in listing.PROOFS}
 UNPACK, SIFT, SHA = (
     "falcon_unpack_compressed_asm",
     "falcon_sift_samples_asm",
@@ -34,7 +30,6 @@ UNPACK, SIFT, SHA = (
     ],
 )
 def test_a_planted_fault_is_refused(kernel, pattern, replacement, message):
-    sound = PROOFS[kernel].subject("m4")
-    code = Image(patched(sound.code.path, kernel, instructions(pattern, replacement)))
+    _, faulty = planted(kernel, instructions(pattern, replacement))
     with pytest.raises(Unproved, match=message):
-        PROOFS[kernel].check(dataclasses.replace(sound, code=code))
+        PROOFS[kernel].check(faulty)

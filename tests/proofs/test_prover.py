@@ -1,6 +1,5 @@
 """The prover's own rules hold on random terms, and it passes nothing that it should not."""
 
-import dataclasses
 import random
 import shutil
 from pathlib import Path
@@ -9,15 +8,15 @@ import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import instructions, patched
+from evidence.harness.planted import instructions
 from evidence.proofs import __main__ as command
-from evidence.proofs import crosscheck, equality, lifter, listing, normal, ranges, solver, terms
-from evidence.proofs.machine import Arrays, Image, Machine
+from evidence.proofs import crosscheck, equality, lifter, normal, ranges, solver, terms
+from evidence.proofs.machine import Arrays, Machine
 from evidence.proofs.subject import Proof
 from evidence.proofs.terms import Term, Unproved, const, variable
+from support.proofs import PROOFS, planted
 
 pytestmark = pytest.mark.slow
-PROOFS = {proof.kernel: proof for proof in listing.PROOFS}
 LINEAR = ("add", "sub", "not", "umul", "smul", "mul", "extract", "concat", "sext")
 EVERY = (*LINEAR, "carry", "eq", "and", "or", "xor", "shl", "lshr", "ashr", "clz", "ite")
 
@@ -190,9 +189,8 @@ def test_a_kernel_that_strays_is_neither_proved_nor_remembered(
     assert command.prove(proof, "m4").startswith("proved in")
     assert command.prove(proof, "m4") == "proved before"
     records = set(tmp_path.iterdir())
-    sound = proof.subject("m4")
-    code = Image(patched(sound.code.path, proof.kernel, instructions(pattern, replacement)))
-    monkeypatch.setattr(Proof, "subject", lambda *_: dataclasses.replace(sound, code=code))
+    _, faulty = planted(proof.kernel, instructions(pattern, replacement))
+    monkeypatch.setattr(Proof, "subject", lambda *_: faulty)
     with pytest.raises(Unproved, match=message):
         command.prove(proof, "m4")
     assert set(tmp_path.iterdir()) == records

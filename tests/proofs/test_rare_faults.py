@@ -1,54 +1,19 @@
 """Each kind of proof refuses a lost carry that a million random tests miss."""
 
 import dataclasses
-import random
 
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import added, instructions, patched, thumb
-from evidence.harness.tools import run_compiler
-from evidence.proofs import listing, solver
-from evidence.proofs.crosscheck import NUMBERS, emulator
+from evidence.harness.planted import added, instructions
+from evidence.proofs import solver
 from evidence.proofs.equality import Refuted
 from evidence.proofs.kernels import fixed, modular
-from evidence.proofs.machine import RAM, Image
-from evidence.proofs.subject import link
 from evidence.proofs.terms import Unproved
+from support.proofs import PROOFS, assert_rare, assert_real, assert_real_but_rare, detoured, planted
 
 pytestmark = pytest.mark.slow
-PROOFS = {proof.kernel: proof for proof in listing.PROOFS}
-MILLION, STACK, DRIVER = 10**6, 0x1000, 0x0900_0000
-
-
-def results(subject, setup, size, records):
-    """Calls the kernel in Unicorn on each record, at r4. The result replaces its last 8 bytes."""
-    core = emulator(subject.code, (STACK + len(records) + 0xFFF) & ~0xFFF)
-    driver = thumb(
-        f"1: {setup}; blx r6; adds r4, #{size}; strd r0, r1, [r4, #-8]; cmp r4, r5; bne 1b"
-    )
-    core.mem_map(DRIVER, 0x1000)
-    core.mem_write(DRIVER, driver)
-    start, entry = RAM + STACK, subject.code.symbols[subject.kernel][0]
-    core.mem_write(start, records)
-    for name, value in {"sp": start, "r4": start, "r5": start + len(records), "r6": entry}.items():
-        core.reg_write(NUMBERS[name], value)
-    core.emu_start(DRIVER | 1, DRIVER + len(driver))
-    return core.mem_read(start, len(records))
-
-
-def assert_real_but_rare(sound, faulty, setup, witness):
-    size = len(witness)
-    assert results(sound, setup, size, witness) != results(faulty, setup, size, witness)
-    records = random.Random(0).randbytes(size * MILLION)
-    missed = results(sound, setup, size, records) == results(faulty, setup, size, records)
-    assert missed
-
-
-def planted(kernel, change):
-    sound = PROOFS[kernel].subject("m4")
-    return sound, dataclasses.replace(sound, code=Image(patched(sound.code.path, kernel, change)))
 
 
 def test_the_solver_finds_a_carry_lost_in_rounding():
@@ -72,11 +37,10 @@ def test_ranges_refuse_a_carry_lost_in_a_norm():
 
 def test_ranges_refuse_an_ntt_whose_errors_can_add_up():
     """The fraction of 1 is too large by 20 parts in 2^32."""
-    proof = PROOFS["falcon_block_ntt_forward_asm"]
-    sound = proof.subject("m4")
-    code = Image(patched(sound.code.path, "falcon_mod_q_blocks", added(4, 20)))
+    kernel = "falcon_block_ntt_forward_asm"
+    _, faulty = planted(kernel, added(4, 20), "falcon_mod_q_blocks")
     with pytest.raises(Unproved, match="may not be the transform"):
-        proof.check(dataclasses.replace(sound, code=code))
+        PROOFS[kernel].check(faulty)
 
 
 def test_normal_forms_refuse_a_carry_lost_before_a_merge(tmp_path, monkeypatch):
@@ -85,16 +49,9 @@ def test_normal_forms_refuse_a_carry_lost_before_a_merge(tmp_path, monkeypatch):
     kernel = "falcon_poly_merge_asm"
     subjects = []
     for add in "adc", "add":
-        source = f""".syntax unified; .thumb; .global detour; .thumb_func; detour:
-            ldrd r2, r3, [r0]; adds r2, #1; {add} r3, r3, #0; subs r2, #1; sbc r3, r3, #0
-            strd r2, r3, [r0]; b.w {kernel}
-        """
-        run_compiler(
-            "arm-none-eabi-as", "-mcpu=cortex-m4", "-o", tmp_path / "detour.o", text=source
-        )
-        code = link("m4", ["detour"], tmp_path / "detour.o", into=tmp_path / add)
-        code.symbols[kernel] = code.symbols["detour"]
-        subjects.append(dataclasses.replace(PROOFS[kernel].subject("m4"), code=code))
+        source = f"""ldrd r2, r3, [r0]; adds r2, #1; {add} r3, r3, #0; subs r2, #1; sbc r3, r3, #0
+            strd r2, r3, [r0]; b.w {kernel}"""
+        subjects.append(detoured(kernel, source, tmp_path / add))
     sound, faulty = subjects
     fixed.split_or_merge(sound, (2,))
     with pytest.raises(Unproved):
@@ -108,13 +65,5 @@ def test_induction_refuses_a_count_that_loses_its_high_half():
     with pytest.raises(Refuted):
         PROOFS[kernel].check(faulty)
     square = "mov r0, r4; mov r1, r4"
-    long, witness = f"{square}; mov r2, #0x10000; adds r2, #1", b"\x01" * 4 * 0x10001
-    assert results(sound, long, len(witness), witness) != results(
-        faulty, long, len(witness), witness
-    )
-    short, records = (
-        f"{square}; ldrb r2, [r4]; lsrs r2, #4; adds r2, #1",
-        random.Random(0).randbytes(64 * MILLION),
-    )
-    missed = results(sound, short, 64, records) == results(faulty, short, 64, records)
-    assert missed
+    assert_real(sound, faulty, f"{square}; mov r2, #0x10000; adds r2, #1", b"\x01" * 4 * 0x10001)
+    assert_rare(sound, faulty, f"{square}; ldrb r2, [r4]; lsrs r2, #4; adds r2, #1", 64)

@@ -1,47 +1,36 @@
 """The sampler's proof refuses faults that are far too rare for random tests."""
 
-import dataclasses
 import struct
 
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import added, instructions, patched, thumb
-from evidence.proofs.crosscheck import NUMBERS, emulator
+from evidence.harness.planted import added, instructions
+from evidence.proofs.crosscheck import NUMBERS
 from evidence.proofs.kernels import sampler
-from evidence.proofs.machine import RAM, Image
+from evidence.proofs.machine import RAM
 from evidence.proofs.terms import Unproved
+from support.proofs import planted, run
 
 pytestmark = pytest.mark.slow
 (PROOF,) = sampler.PROOFS
 OPERANDS = "falcon_sampler_operands"
-GAUSSIAN, STREAM, DRIVER = RAM + 0x800, RAM + 0x900, 0x0900_0000
-
-
-def planted(symbol, change):
-    sound = PROOF.subject("m4")
-    return sound, dataclasses.replace(sound, code=Image(patched(sound.code.path, symbol, change)))
+GAUSSIAN, STREAM = RAM + 0x800, RAM + 0x900
 
 
 def drawn(subject, buffer):
     """One sample in Unicorn, around 0 and of width 1.6, from a buffer that begins like this."""
-    core, symbols = emulator(subject.code, 0x1000), subject.code.symbols
-    driver = thumb("mov r0, r4; blx r6; mov r0, r4; mov r1, r5; blx r7")
-    core.mem_map(DRIVER, 0x1000)
-    core.mem_write(DRIVER, driver)
-    core.mem_write(GAUSSIAN, struct.pack("<3Q", 0, 5 << 61, 3 << 62))
-    core.mem_write(STREAM, buffer)
+    gaussian = struct.pack("<3Q", 0, 5 << 61, 3 << 62).ljust(STREAM - GAUSSIAN, b"\0")
+    memory, symbols = bytes(GAUSSIAN - RAM) + gaussian + buffer, subject.code.symbols
     registers = {"sp": GAUSSIAN, "r4": STREAM, "r5": GAUSSIAN}
     registers |= {"r6": symbols[sampler.COPY][0], "r7": symbols[PROOF.kernel][0]}
-    for name, value in registers.items():
-        core.reg_write(NUMBERS[name], value)
-    core.emu_start(DRIVER | 1, DRIVER + len(driver))
-    return core.reg_read(NUMBERS["r0"])
+    source = "mov r0, r4; blx r6; mov r0, r4; mov r1, r5; blx r7"
+    return run(subject, source, memory, registers).reg_read(NUMBERS["r0"])
 
 
 def test_a_tail_probability_too_large_by_one_part_in_2_to_the_72():
-    sound, faulty = planted(OPERANDS, added(0, 1))
+    sound, faulty = planted(PROOF.kernel, added(0, 1), OPERANDS)
     with pytest.raises(Unproved, match="deviations"):
         PROOF.check(faulty)
     first_tail = sound.portable.read(sound.portable.symbols["falcon_sampler_constants"][0], 9)

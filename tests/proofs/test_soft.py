@@ -1,27 +1,20 @@
 """The proofs of soft binary64 refuse faults in its machine code."""
 
-import dataclasses
 import random
 
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import instructions, patched
+from evidence.harness.planted import instructions
 from evidence.proofs import error_bounds, terms
 from evidence.proofs.equality import Refuted
 from evidence.proofs.kernels import poly_soft
-from evidence.proofs.machine import Image
 from evidence.proofs.terms import Unproved, extract, variable
-from proofs.test_rare_faults import PROOFS, assert_real_but_rare
+from support.proofs import PROOFS, assert_real_but_rare, planted
 
 pytestmark = pytest.mark.slow
 LOAD_OPERANDS = "ldm r4, {r0-r3}"
-
-
-def planted(kernel, routine, change):
-    sound = PROOFS[kernel].subject("m4")
-    return sound, dataclasses.replace(sound, code=Image(patched(sound.code.path, routine, change)))
 
 
 def encoded(*numbers):
@@ -31,7 +24,7 @@ def encoded(*numbers):
 def test_a_sum_beside_a_difference_may_not_lose_the_carry_of_its_rounding():
     kernel = "falcon_soft_add_sub_asm"
     change = instructions(r"adc (.*, lsl #20)", r"add \1")
-    sound, faulty = planted(kernel, "falcon_bare_add_sub", change)
+    sound, faulty = planted(kernel, change, "falcon_bare_add_sub")
     with pytest.raises(Refuted):
         PROOFS[kernel].check(faulty)
     setup = f"movw r0, #0x800; movt r0, #0x2000; mov sp, r0; str r4, [sp]; {LOAD_OPERANDS}"
@@ -46,14 +39,14 @@ def test_a_sum_beside_a_difference_may_not_lose_the_carry_of_its_rounding():
     ],
 )
 def test_a_bare_routine_is_held_to_its_contract(routine, change, complaint):
-    _, faulty = planted(routine, routine, change)
+    _, faulty = planted(routine, change)
     with pytest.raises(Unproved, match=complaint):
         PROOFS[routine].check(faulty)
 
 
 def test_a_split_may_not_lower_the_exponent_of_zero():
     kernel = "falcon_poly_split_soft"
-    sound, faulty = planted(kernel, kernel, instructions("it ne"))
+    sound, faulty = planted(kernel, instructions("it ne"))
     with pytest.raises(Refuted):
         poly_soft.transform(faulty, (2,))
     assert_real_but_rare(sound, faulty, "mov r0, r4; movs r1, #2", bytes(40))
@@ -69,7 +62,7 @@ def test_a_split_may_not_lower_the_exponent_of_zero():
     ids=["a lost sign", "a register that a call changes", "the wrong quadrant"],
 )
 def test_a_merge_must_do_the_operations_of_its_c(routine, change):
-    sound, faulty = planted("falcon_poly_merge_soft", routine, change)
+    sound, faulty = planted("falcon_poly_merge_soft", change, routine)
     poly_soft.transform(sound, (4,))
     with pytest.raises(Unproved):
         poly_soft.transform(faulty, (4,))
@@ -78,9 +71,7 @@ def test_a_merge_must_do_the_operations_of_its_c(routine, change):
 def test_error_bounds_refuse_a_first_estimate_that_is_a_little_worse():
     """Three of Newton's steps then fall short only for radicands just below a power of 4."""
     kernel = "falcon_soft_sqrt_asm"
-    sound, faulty = planted(
-        kernel, kernel, instructions(r"movt (\w+), #0xaaee", r"movt \1, #0xacc0")
-    )
+    sound, faulty = planted(kernel, instructions(r"movt (\w+), #0xaaee", r"movt \1, #0xacc0"))
     with pytest.raises(Unproved, match="the error may be too large"):
         PROOFS[kernel].check(faulty)
     positive_and_normal = "ldm r4, {r0, r1}; bfc r1, #29, #3; orr r1, r1, #0x40000000"
@@ -89,7 +80,7 @@ def test_error_bounds_refuse_a_first_estimate_that_is_a_little_worse():
 
 def test_a_division_may_not_lose_the_borrow_of_its_last_correction():
     kernel = "falcon_soft_div_asm"
-    _, faulty = planted(kernel, kernel, instructions("sbcs r1, r3", "subs r1, r1, r3"))
+    _, faulty = planted(kernel, instructions("sbcs r1, r3", "subs r1, r1, r3"))
     with pytest.raises(Refuted):
         PROOFS[kernel].check(faulty)
 

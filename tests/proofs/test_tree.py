@@ -1,32 +1,21 @@
 """The proofs of the leaves, the tree and key generation refuse planted faults."""
 
-import dataclasses
-
 import pytest
 
 pytest.importorskip("bitwuzla", reason="`make test-all` installs the prover")
 
-from evidence.harness.planted import instructions, patched
-from evidence.harness.tools import run_compiler
+from evidence.harness.planted import instructions
 from evidence.proofs import solver
-from evidence.proofs.kernels import keygen, leaf, tree
-from evidence.proofs.machine import Image
-from evidence.proofs.subject import link
+from evidence.proofs.kernels import leaf, tree
 from evidence.proofs.terms import Unproved
+from support.proofs import PROOFS, detoured, planted
 
 pytestmark = pytest.mark.slow
-PROOFS = {proof.kernel: proof for proof in keygen.PROOFS + leaf.PROOFS + tree.PROOFS}
 
 
 @pytest.fixture(autouse=True)
 def _short_questions(monkeypatch):
     monkeypatch.setattr(solver, "SECONDS", 0.5)
-
-
-def planted(kernel, *change):
-    sound = PROOFS[kernel].subject("m4")
-    code = Image(patched(sound.code.path, kernel, instructions(*change)))
-    return sound, dataclasses.replace(sound, code=code)
 
 
 @pytest.mark.parametrize(
@@ -41,14 +30,16 @@ def planted(kernel, *change):
     ],
 )
 def test_a_faulty_leaf_is_refused(pattern, replacement, message):
-    sound, faulty = planted("falcon_sample_leaf_asm", pattern, replacement)
+    sound, faulty = planted("falcon_sample_leaf_asm", instructions(pattern, replacement))
     leaf.sample_leaf(sound, [2])
     with pytest.raises(Unproved, match=message):
         leaf.sample_leaf(faulty, [2])
 
 
 def test_a_leaf_may_not_count_on_the_sampler_to_keep_r1():
-    _, faulty = planted("falcon_sample_leaf_asm", r"add r1, \w+, #0x20", "", slice(1, 2))
+    _, faulty = planted(
+        "falcon_sample_leaf_asm", instructions(r"add r1, \w+, #0x20", "", slice(1, 2))
+    )
     with pytest.raises(Unproved, match="gaussian"):
         leaf.sample_leaf(faulty, [2])
 
@@ -56,7 +47,7 @@ def test_a_leaf_may_not_count_on_the_sampler_to_keep_r1():
 def test_a_walk_that_is_wrong_only_at_large_degrees_is_refused():
     """The bytes in half of a node are cut to nine bits, which are enough up to degree 64."""
     change = r"lsr (\w+), \1, #1", r"ubfx \1, \1, #1, #8"
-    sound, faulty = planted("falcon_tree_advance_asm", *change)
+    sound, faulty = planted("falcon_tree_advance_asm", instructions(*change))
     tree.advance_from(faulty, 6, 0, 16)
     tree.advance_from(sound, 7, 0, 32)
     with pytest.raises(Unproved, match="same steps"):
@@ -74,7 +65,9 @@ def test_a_walk_that_is_wrong_only_at_large_degrees_is_refused():
     ],
 )
 def test_a_faulty_kernel_of_key_generation_is_refused(kernel, pattern, replacement, last):
-    _, faulty = planted(kernel, pattern, replacement, slice(-1, None) if last else slice(1))
+    _, faulty = planted(
+        kernel, instructions(pattern, replacement, slice(-1, None) if last else slice(1))
+    )
     with pytest.raises(Unproved, match=r"wrong for|no answer"):
         PROOFS[kernel].check(faulty)
 
@@ -88,7 +81,7 @@ def test_a_faulty_kernel_of_key_generation_is_refused(kernel, pattern, replaceme
     ],
 )
 def test_a_faulty_ldl_is_refused(change):
-    sound, faulty = planted("falcon_tree_ldl_asm", *change)
+    sound, faulty = planted("falcon_tree_ldl_asm", instructions(*change))
     tree.ldl(sound, [3])
     with pytest.raises(Unproved):
         tree.ldl(faulty, [3])
@@ -103,13 +96,9 @@ def test_a_range_that_the_levels_do_not_keep_is_no_pass(monkeypatch):
 def test_ldl_may_not_count_on_the_range_of_its_own_results(tmp_path):
     """For entries of 1, a result is just below 1. The detour then changes the weight."""
     kernel = "falcon_poly_ldl_asm"
-    source = f""".syntax unified; .thumb; .global detour; .thumb_func; detour:
-        push {{r4-r6, lr}}; mov r4, r0; mov r5, r1; bl {kernel}
+    source = f"""push {{r4-r6, lr}}; mov r4, r0; mov r5, r1; bl {kernel}
         ldr r0, [r4, #20]; ldr r1, [r5]; subs r0, #1; add r1, r1, r0, lsr #31; str r1, [r5]
-        pop {{r4-r6, pc}}
-    """
-    run_compiler("arm-none-eabi-as", "-mcpu=cortex-m4", "-o", tmp_path / "detour.o", text=source)
-    code = link("m4", ["detour"], tmp_path / "detour.o", into=tmp_path / "detour")
-    code.symbols[kernel] = code.symbols["detour"]
+        pop {{r4-r6, pc}}"""
+    faulty = detoured(kernel, source, tmp_path / "detour")
     with pytest.raises(Unproved, match="need not be in range"):
-        tree.ldl(dataclasses.replace(PROOFS[kernel].subject("m4"), code=code), [2])
+        tree.ldl(faulty, [2])
