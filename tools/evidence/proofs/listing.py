@@ -18,7 +18,7 @@ from evidence.proofs.kernels import (
     tree,
     unpacking,
 )
-from evidence.proofs.subject import BUILDS, functions
+from evidence.proofs.subject import BUILDS, PROVED_BUILDS, functions
 from falconet.sources import CHECKOUT
 
 PAGE = CHECKOUT / "docs/internals/proofs.md"
@@ -44,7 +44,7 @@ Kernel = tuple[str, str]  # ARITH, and the name. What `fixed` has too counts as 
 def kernels() -> set[Kernel]:
     """A file that no build here assembles counts as a kernel, so that it cannot slip through."""
     found: dict[tuple[str, str], Kernel] = {}
-    for build in "m4", "m7", "m4-size", "soft", "fpu":
+    for build in (*PROVED_BUILDS, "soft", "fpu"):
         for file, name in functions(build):
             found.setdefault((file, name), (str(BUILDS[build]["ARITH"]), name))
     files = {*CHECKOUT.glob("falcon/asm/*.[Sc]"), *CHECKOUT.glob("boot/*.S")}
