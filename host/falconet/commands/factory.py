@@ -59,13 +59,13 @@ def factory(
         first, signed = Image(first_stage[0]), first_stage[1]
         Layout.of(first)  # so that this failure is not laid at the image's door
         with files.about(signed):
-            start = start_of_flash(program, first, read_memory(signed).data)
-        heeded_revocations(
-            parse(start.pieces[-1][1]), falcon_keys(first), f"the keys of {first.path}"
-        )
+            data = read_memory(signed).data
+            start = start_of_flash(program, first, data)
+        heeded_revocations(parse(data), falcon_keys(first), f"the keys of {first.path}")
     with files.about(image):
-        pieces = compose(program, read_memory(image).data, start)
-    heeded_revocations(parse(pieces[-1][1]), falcon_keys(program), f"the keys of {bootloader}")
+        data = read_memory(image).data
+        pieces = compose(program, data, start)
+    heeded_revocations(parse(data), falcon_keys(program), f"the keys of {bootloader}")
     file = bincopy.BinFile()
     for address, data in pieces:
         file.add_binary(data, address)
